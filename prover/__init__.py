@@ -1,0 +1,1 @@
+"""A proof checker for depth-separation claims about neural networks."""

@@ -1,0 +1,68 @@
+"""What a check has to say: located diagnostics, and a result for each `claim` and `show`."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Severity = Literal["error", "warning"]
+Verdict = Literal["proved", "conditional", "refuted", "unproved", "flagged"]
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    """A stretch of a file. Lines and columns count characters from 1; `end_column` is just past the end."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Another place in the same file that a diagnostic points at."""
+
+    span: Span
+    message: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    """An edit that an editor may offer. The checker itself never changes a file."""
+
+    title: str
+    span: Span
+    replacement: str
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    span: Span
+    rule: str
+    message: str
+    help: str = ""
+    severity: Severity = "error"
+    read_as: str = ""
+    remarks: tuple[Remark, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Something derived from an accepted statement, such as the size from which deep wins."""
+
+    key: str
+    label: str
+    formula: str  # an expression of the claim language, or "" when the label says it all
+
+
+@dataclass(frozen=True)
+class Result:
+    span: Span
+    name: str | None
+    verdict: Verdict
+    statement: str
+    rests_on: tuple[str, ...] = ()
+    trusts: tuple[str, ...] = ()
+    counterexample: dict[str, str] = field(default_factory=dict)
+    figures: tuple[Figure, ...] = ()
+    notes: tuple[str, ...] = ()

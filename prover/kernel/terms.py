@@ -1,0 +1,91 @@
+"""Expressions exactly as they were written. Nothing is simplified here, so `x/x` keeps its division."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+T = TypeVar("T")
+
+# None means two or more. A difference is add(a, neg(b)).
+ARITY: dict[str, int | None] = {
+    **dict.fromkeys(("e", "pi"), 0),
+    **dict.fromkeys(("neg", "exp", "log", "log2", "sqrt", "abs", "ceil", "floor", "factorial"), 1),
+    **dict.fromkeys(("div", "pow", "binomial"), 2),
+    **dict.fromkeys(("add", "mul", "min", "max"), None),
+    **dict.fromkeys(("sum", "product"), 4),  # index, first, last, body
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Term:
+    """A node of an expression. Equal terms are one object, so build them with the functions below.
+
+    `op` is a key of ARITY, "number", "variable", or "call" for a function that only has a name.
+    """
+
+    op: str
+    args: tuple["Term", ...] = ()
+    name: str = ""
+    value: Fraction = Fraction(0)
+    integer: bool = False
+
+    def __repr__(self) -> str:
+        label = str(self.value) if self.op == "number" else self.name or self.op
+        return f"{label}({', '.join(map(repr, self.args))})" if self.args else label
+
+
+_terms: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
+
+
+def _intern(op: str, args: tuple[Term, ...], name: str = "", value: Fraction | int = 0, integer: bool = False) -> Term:
+    key = (op, args, name, value, integer)
+    return _terms.get(key) or _terms.setdefault(key, Term(op, args, name, Fraction(value), integer))
+
+
+def number(value: Fraction | int) -> Term:
+    return _intern("number", (), value=value)
+
+
+def variable(name: str, integer: bool = False) -> Term:
+    return _intern("variable", (), name, integer=integer)
+
+
+def call(name: str, *args: Term) -> Term:
+    """A function about which only hypotheses say anything, such as `gap(N, D)`."""
+    return _intern("call", args, name)
+
+
+def apply(op: str, *args: Term) -> Term:
+    arity = ARITY[op]
+    if len(args) < 2 if arity is None else len(args) != arity:
+        raise ValueError(f"{op} does not take {len(args)} arguments")
+    return _intern(op, args)
+
+
+def subterms(*roots: Term) -> Iterator[Term]:
+    """Each distinct subterm once, arguments first, without recursion."""
+    seen: set[Term] = set()
+    stack = [(root, False) for root in reversed(roots)]
+    while stack:
+        term, ready = stack.pop()
+        if ready:
+            yield term
+        elif term not in seen:
+            seen.add(term)
+            stack.append((term, True))
+            stack.extend((arg, False) for arg in reversed(term.args))
+
+
+def fold(root: Term, combine: Callable[[Term, list[T]], T]) -> T:
+    """Compute a value for each subterm from the values of its arguments."""
+    values: dict[Term, T] = {}
+    for term in subterms(root):
+        values[term] = combine(term, [values[arg] for arg in term.args])
+    return values[root]
+
+
+def replace(root: Term, mapping: Mapping[Term, Term]) -> Term:
+    """Replace subterms everywhere. The caller keeps the indices of sums distinct from every other variable."""
+    return fold(root, lambda t, args: mapping.get(t) or _intern(t.op, tuple(args), t.name, t.value, t.integer))
