@@ -66,3 +66,20 @@ class Result:
     counterexample: dict[str, str] = field(default_factory=dict)
     figures: tuple[Figure, ...] = ()
     notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Findings:
+    """All that the checker says about one text in the claim language."""
+
+    results: tuple[Result, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+@dataclass(frozen=True)
+class Skip:
+    """A passage of a note that was seen but not checked."""
+
+    span: Span
+    what: str
+    reason: str
