@@ -1,0 +1,1 @@
+"""Text to located statements over kernel terms, and back. Nothing is simplified."""

@@ -1,0 +1,143 @@
+"""What a statement can say. The same classes hold a formula as written and with its names resolved."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+from prover.kernel.terms import Term
+
+Comparator = Literal["<", "<=", "=", "!=", ">=", ">"]
+Side = Literal["deep", "shallow"]
+Measure = Literal["error", "size"]
+OrderSymbol = Literal["O", "o", "Ω", "Θ"]
+
+CURVES = ("deep error", "shallow error", "deep size", "shallow size")
+ERROR_OF = "error of "
+
+
+@dataclass(frozen=True)
+class Relation:
+    left: Term
+    op: Comparator
+    right: Term
+
+
+@dataclass(frozen=True)
+class Limit:
+    """`as n -> oo` or `as ε -> 0+`."""
+
+    variable: Term
+    to: Literal["oo", "0+"]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A relation or a chain, with its `for` range and its `at N = 100`."""
+
+    links: tuple[Relation, ...]
+    range: tuple[Relation, ...] = ()
+    at: tuple[Relation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Eventually:
+    links: tuple[Relation, ...]
+    limit: Limit
+
+
+@dataclass(frozen=True)
+class Order:
+    """`left = O(right)` and its kin, or `left ~ right`."""
+
+    left: Term
+    symbol: OrderSymbol | Literal["~"]
+    right: Term
+    limit: Limit
+
+
+@dataclass(frozen=True)
+class Tends:
+    term: Term
+    value: Term | Literal["oo", "-oo"]
+    limit: Limit
+
+
+@dataclass(frozen=True)
+class FreeOf:
+    term: Term
+    variable: Term
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A bound on an error curve or on a size. `hidden` is the symbol around `term`, whether or not it fits."""
+
+    side: Side
+    measure: Measure
+    direction: Literal["upper", "lower"]
+    term: Term
+    hidden: OrderSymbol | None = None
+    range: tuple[Relation, ...] = ()
+    at_error: Term | None = None
+    limit: Limit | None = None
+
+
+@dataclass(frozen=True)
+class Holds:
+    """The `condition` of this name holds."""
+
+    condition: str
+
+
+@dataclass(frozen=True)
+class Value:
+    """The value of a field of a setting, such as `Value("L2", ("μ",))` or `Value("product", terms=(n,))`."""
+
+    kind: str
+    names: tuple[str, ...] = ()
+    terms: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Inclusion:
+    """`G subset F` between two classes, or `f in F` between a function and a class."""
+
+    part: Value
+    whole: Value
+
+
+@dataclass(frozen=True)
+class Stage:
+    """One stage of a composition, or `count` equal ones."""
+
+    count: Term | None = None
+    error: Term | None = None
+    lipschitz: Term | None = None
+    size: Term | None = None
+    depth: Term | None = None
+
+
+Formula = Comparison | Eventually | Order | Tends | FreeOf | Bound | Holds | Inclusion
+_PARTS = (Relation, Limit, Value, Stage, Formula)
+
+T = TypeVar("T")
+
+
+def terms_in(part: object) -> Iterator[Term]:
+    """The outermost terms of a formula, of any part of one, or of a tuple of these."""
+    if isinstance(part, Term):
+        yield part
+    elif isinstance(part, (tuple, *_PARTS)):
+        for inner in part if isinstance(part, tuple) else vars(part).values():
+            yield from terms_in(inner)
+
+
+def map_terms(part: T, change: Callable[[Term], Term]) -> T:
+    """The same formula, part of one, or tuple of these, with each outermost term changed."""
+    if isinstance(part, Term):
+        return change(part)  # type: ignore[return-value]
+    if isinstance(part, tuple):
+        return tuple(map_terms(inner, change) for inner in part)  # type: ignore[return-value]
+    if isinstance(part, _PARTS):
+        return replace(part, **{key: map_terms(inner, change) for key, inner in vars(part).items()})  # type: ignore[type-var]
+    return part
