@@ -1,0 +1,247 @@
+"""The functions of the language, on normal forms.
+
+Each is total. Outside its domain its value is never relied on, except that log t is 0 for t <= 0 and that
+factorials and binomials are always integers. Statements get their definedness from `meaning`.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial, reduce
+
+from flint import fmpq, fmpz
+
+from prover.kernel.errors import Rejected
+from prover.kernel.polys import (
+    BINDERS,
+    MAX_BITS,
+    ONE,
+    UNIT,
+    ZERO,
+    Atom,
+    Monomial,
+    Poly,
+    Rational,
+    atom,
+    from_factors,
+    lift,
+    total,
+)
+
+MAX_EXPANDED_TERMS = 60
+MAX_UNROLLED = 2_000
+MAX_EXACT_FACTORIAL = 20_000
+PI = atom("pi").poly
+
+Functions = Mapping[str, tuple[tuple[Atom, ...], Poly]]  # name -> (parameters, body)
+
+
+def variable(name: str, integer: bool = False) -> Atom:
+    return atom("variable", name=name, integer=integer)
+
+
+def call(name: str, *args: Poly) -> Poly:
+    return atom("call", *args, name=name).poly
+
+
+def whole(p: Poly) -> int | None:
+    """The integer that p is, if it is one."""
+    return int(value) if (value := p.value) is not None and value.q == 1 else None
+
+
+def positive_term(p: Poly) -> tuple[Monomial, fmpq] | None:
+    """p as a positive number times positive atoms, if it is that."""
+    return next(iter(p.terms.items())) if len(p.terms) == 1 and p.evidently_positive() else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _exponential(m: Monomial) -> Atom:
+    inner = m.poly.atom
+    base = inner.args[0].atom if inner and inner.op == "log" else None
+    return base if base and base.positive else atom("exp", m.poly)
+
+
+def exp(p: Poly) -> Poly:
+    return from_factors((_exponential(m), c) for m, c in p.terms.items())
+
+
+@lru_cache(maxsize=1 << 12)
+def _log_of_integer(n: fmpz) -> Poly:
+    return total(atom("log", lift(fmpq(factor))).poly * count for factor, count in n.factor_smooth(15, -1))
+
+
+def log(p: Poly) -> Poly:
+    if not (term := positive_term(p)):
+        return atom("log", p).poly
+    m, c = term
+    logs = ((a.args[0] if a.op == "exp" else atom("log", a.poly).poly) * n for a, n in m.factors)
+    return total([_log_of_integer(c.p), -_log_of_integer(c.q), *logs])
+
+
+def inverse(p: Poly) -> Poly:
+    if len(p.terms) == 1:
+        ((m, c),) = p.terms.items()
+        if m.positive:
+            return from_factors((a, -n) for a, n in m.factors) / c
+    return atom("inverse", p).poly
+
+
+def power(base: Poly, exponent: Poly | Rational) -> Poly:
+    """base^exponent; it is 1 when the exponent is 0."""
+    exponent = lift(exponent)
+    n, count = whole(exponent), len(base.terms)
+    if n is not None and n >= 0:
+        fits = n * max((c.height_bits() for c in base.terms.values()), default=1) <= MAX_BITS
+        if fits and (n <= 3 or count <= 1 or (n < 64 and math.comb(n + count - 1, n) <= MAX_EXPANDED_TERMS)):
+            return base**n
+    if positive_term(base):
+        return exp(exponent * log(base))
+    if n is not None and n < 0:
+        return power(inverse(base), -n)
+    if n is not None and positive_term(-base):
+        return power(-base, n) * (-1 if n % 2 else 1)
+    return ZERO if not base and exponent.evidently_positive() else atom("power", base, exponent).poly
+
+
+def evidently_integer(p: Poly) -> bool:
+    return all(
+        c.q == 1 and all(isinstance(n, int) and n > 0 and _integer_atom(a) for a, n in m.factors)
+        for m, c in p.terms.items()
+    )
+
+
+def _integer_atom(a: Atom) -> bool:
+    if a.op == "exp":  # exp(log n) is n, or 1
+        inner = a.args[0].atom
+        return inner is not None and inner.op == "log" and evidently_integer(inner.args[0])
+    if a.op in ("abs", "min", "max"):
+        return all(map(evidently_integer, a.args))
+    return a.op in ("floor", "ceil", "factorial", "binomial") or (a.op == "variable" and a.integer)
+
+
+def _rounded(op: str, p: Poly) -> Poly:
+    integral = Poly({m: c for m, c in p.terms.items() if evidently_integer(Poly({m: c}))})
+    if (value := (rest := p - integral).value) is None:
+        return integral + atom(op, rest).poly
+    return integral + int(value.floor() if op == "floor" else value.ceil())
+
+
+def _extreme(op: str, a: Poly, b: Poly) -> Poly:
+    low, high = sorted((a, b), key=hash)
+    if (low - high).evidently_nonnegative():
+        low, high = high, low
+    if (high - low).evidently_nonnegative():
+        return high if op == "max" else low
+    return atom(op, low, high).poly
+
+
+floor, ceil = partial(_rounded, "floor"), partial(_rounded, "ceil")
+minimum, maximum = partial(_extreme, "min"), partial(_extreme, "max")
+
+
+def absolute(p: Poly) -> Poly:
+    p = -p if p and p.items[-1][1] < 0 else p
+    return p if p.evidently_nonnegative() else atom("abs", p).poly
+
+
+def factorial(p: Poly) -> Poly:
+    n = whole(p)
+    return lift(math.factorial(n)) if n is not None and 0 <= n <= MAX_EXACT_FACTORIAL else atom("factorial", p).poly
+
+
+def binomial(top: Poly, bottom: Poly) -> Poly:
+    n, k = whole(top), whole(bottom)
+    if n is not None and k is not None and 0 <= n <= MAX_EXACT_FACTORIAL:
+        return lift(math.comb(n, k) if k >= 0 else 0)
+    return atom("binomial", top, bottom).poly
+
+
+def exp_tail(k: Poly, u: Poly) -> Poly:
+    """The sum over j >= 0 of u^j/(k + j)!: what is left of exp(u) after k terms, divided by u^k."""
+    return atom("exp_tail", k, u).poly
+
+
+def log_tail(k: Poly, u: Poly) -> Poly:
+    """The integral over 0 < t < 1 of t^(k - 1)/(1 + u t): the same for log(1 + u), up to sign."""
+    return atom("log_tail", k, u).poly
+
+
+def hold(p: Poly) -> Poly:
+    """p itself, kept as one atom."""
+    return atom("hold", p).poly
+
+
+def over_range(op: str, index: Poly, first: Poly, last: Poly, body: Poly) -> Poly:
+    """The sum or product of the body, for each integer index from first to last."""
+    if not (j := index.atom) or j.op != "variable" or not j.integer:
+        raise Rejected(f"{index} cannot be the index of a {op}")
+    low, high = whole(first), whole(last)
+    if low is not None and high is not None and high - low < (MAX_UNROLLED if body.free <= {j} else 12):
+        values = [substitute(body, {j: lift(i)}) for i in range(low, high + 1)]
+        return total(values) if op == "sum" else math.prod(values, start=ONE)
+    # Naming the index after the depth of the body makes sums that differ only in its name equal.
+    depth = max((a.depth for a in body.atoms), default=0)
+    name = variable(f"#{depth}", integer=True)
+    if name is not j and name not in body.free:
+        j, body = name, substitute(body, {j: name.poly})
+    return atom(op, j.poly, first, last, body).poly
+
+
+BUILDERS: dict[str, Callable[..., Poly]] = {
+    "pi": lambda: PI,
+    "exp": exp,
+    "log": log,
+    "inverse": inverse,
+    "power": power,
+    "floor": floor,
+    "ceil": ceil,
+    "min": lambda *args: reduce(minimum, args),
+    "max": lambda *args: reduce(maximum, args),
+    "abs": absolute,
+    "factorial": factorial,
+    "binomial": binomial,
+    "exp_tail": exp_tail,
+    "log_tail": log_tail,
+    "hold": hold,
+    "sum": partial(over_range, "sum"),
+    "product": partial(over_range, "product"),
+}
+
+
+def substitute(p: Poly, values: Mapping[Atom, Poly], functions: Functions | None = None) -> Poly:
+    """Replace atoms, and optionally named functions, all at once and at every depth."""
+    if any(a.positive for a in values):
+        raise Rejected("a positive atom cannot be replaced: it may have a fractional exponent")
+    done: dict[Atom, Poly | None] = dict(values)  # None: unchanged
+
+    def in_atom(a: Atom) -> Poly | None:
+        if a not in done:
+            args = under_binder(a) if a.op in BINDERS else [in_poly(arg) for arg in a.args]
+            if functions and a.op == "call" and a.name in functions:
+                parameters, body = functions[a.name]
+                done[a] = substitute(body, dict(zip(parameters, args, strict=True)))
+            elif all(new is old for new, old in zip(args, a.args, strict=True)):
+                done[a] = None
+            else:
+                done[a] = call(a.name, *args) if a.op == "call" else BUILDERS[a.op](*args)
+        return done[a]
+
+    def under_binder(a: Atom) -> list[Poly]:
+        index, first, last, body = a.args
+        inside = {key: v for key, v in values.items() if key.free <= body.free - index.free}
+        if any(index.free & v.free for v in inside.values()):
+            raise Rejected(f"substitution would capture the index {index}")
+        return [index, in_poly(first), in_poly(last), substitute(body, inside, functions)]
+
+    def in_term(m: Monomial, c: fmpq) -> Poly:
+        result = from_factors((a, n) for a, n in m.factors if done[a] is None) * c
+        for a, n in m.factors:
+            if (new := done[a]) is not None:
+                result *= power(new, n)
+        return result
+
+    def in_poly(q: Poly) -> Poly:
+        if all([in_atom(a) is None for a in q.atoms]):  # noqa: C419 - every atom has to be visited
+            return q
+        return total(Poly({m: c}) if m is UNIT else in_term(m, c) for m, c in q.terms.items())
+
+    return in_poly(p)

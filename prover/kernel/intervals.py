@@ -1,0 +1,147 @@
+"""Rigorous bounds on a polynomial over a box. Each interval is two exact endpoints, since Arb's balls widen badly."""
+
+from collections.abc import Callable, Mapping
+from functools import reduce
+
+from flint import arb, fmpq
+
+from prover.kernel.formulas import Formula
+from prover.kernel.functions import whole
+from prover.kernel.polys import Atom, Monomial, Poly, Rational
+
+Interval = tuple[arb, arb]
+Box = Mapping[Atom, Interval]
+
+BELOW, ABOVE, _ZERO, _ONE = arb.neg_inf(), arb.pos_inf(), arb(0), arb(1)
+EVERYTHING: Interval = (BELOW, ABOVE)
+_LARGEST_EXPONENT = arb(2**120)  # Arb gives up on exponentials not far beyond
+
+
+def _outward(low: arb, high: arb) -> Interval:
+    return low.lower() if low.is_finite() else BELOW, high.upper() if high.is_finite() else ABOVE
+
+
+def between(low: Rational | None, high: Rational | None) -> Interval:
+    return _outward(BELOW if low is None else arb(low), ABOVE if high is None else arb(high))
+
+
+def _plus(a: Interval, b: Interval) -> Interval:
+    return _outward(a[0] + b[0], a[1] + b[1])
+
+
+def _corner(a: arb, b: arb) -> Interval:
+    if a.is_finite() and b.is_finite():
+        return _outward(a * b, a * b)
+    end = _ZERO if a == 0 or b == 0 else ABOVE if (a > 0) == (b > 0) else BELOW
+    return end, end
+
+
+def _times(a: Interval, b: Interval) -> Interval:
+    if a[0] >= _ZERO and b[0] >= _ZERO:
+        return _corner(a[0], b[0])[0], _corner(a[1], b[1])[1]
+    lows, highs = zip(*(_corner(x, y) for x in a for y in b), strict=True)
+    return min(lows), max(highs)
+
+
+def _absolute(a: Interval) -> Interval:
+    low, high = _outward(-a[1], -a[0])
+    return max(_ZERO, a[0], low), max(a[1], high)
+
+
+def _natural_power(a: Interval, n: int) -> Interval:
+    low, high = a if n % 2 else _absolute(a)
+    return _outward(low**n, high**n) if n else (_ONE, _ONE)
+
+
+def _exp(a: Interval) -> Interval:
+    low, high = _outward(min(a[0], _LARGEST_EXPONENT).exp(), max(a[1], -_LARGEST_EXPONENT).exp())
+    return max(low, _ZERO), high
+
+
+def _increasing(f: Callable[[arb], arb]) -> Callable[[Interval], Interval]:
+    return lambda a: _outward(f(a[0]), f(a[1]))
+
+
+def _log(a: Interval) -> Interval:
+    return _increasing(arb.log)(a) if a[0] > 0 else EVERYTHING
+
+
+def _inverse(a: Interval) -> Interval:
+    if not (a[0] > 0 or a[1] < 0):
+        return EVERYTHING
+    low, high = (1 / end if end.is_finite() else _ZERO for end in reversed(a))
+    return _outward(low, high)
+
+
+def _power(base: Interval, exponent: Interval) -> Interval:
+    if base[0] > 0:
+        return _exp(_times(exponent, _log(base)))
+    if base[0] == 0 and exponent[0] > 0:  # 0^b is 0, and the power increases with its base
+        return _ZERO, _power((base[1], base[1]), exponent)[1] if 0 < base[1] < ABOVE else base[1]
+    return EVERYTHING
+
+
+_BOUNDS: dict[str, Callable[..., Interval]] = {
+    "pi": lambda: _outward(arb.pi(), arb.pi()),
+    "exp": _exp,
+    "log": _log,
+    "inverse": _inverse,
+    "power": _power,
+    "abs": _absolute,
+    "hold": lambda a: a,
+    "floor": _increasing(arb.floor),
+    "ceil": _increasing(arb.ceil),
+    "min": lambda a, b: (min(a[0], b[0]), min(a[1], b[1])),
+    "max": lambda a, b: (max(a[0], b[0]), max(a[1], b[1])),
+}
+
+
+class Enclosure:
+    """Bounds on anything over one box, at Arb's current precision. An atom that it cannot bound may be any number."""
+
+    def __init__(self, box: Box) -> None:
+        self._atoms = dict(box)
+
+    def of(self, p: Poly) -> Interval:
+        return reduce(_plus, (self._term(m, c) for m, c in p.items), (_ZERO, _ZERO))
+
+    def confirms(self, sign: Formula) -> bool:
+        low, high = self.of(sign.poly)
+        return sign.op in ("positive", "nonzero") and (low > 0 or (sign.op == "nonzero" and high < 0))
+
+    def _term(self, m: Monomial, c: fmpq) -> Interval:
+        result, exponent = between(c, c), None
+        for a, n in m.factors:
+            if a.op == "exp":  # adding the exponents first keeps a huge factor from meeting a tiny one
+                part = _times(self.of(a.args[0]), between(n, n))
+                exponent = _plus(exponent, part) if exponent else part
+            elif isinstance(n, int) and n > 0:
+                result = _times(result, self._atom(a) if n == 1 else _natural_power(self._atom(a), n))
+            else:
+                result = _times(result, _power(self._atom(a), between(n, n)))
+        return _times(result, _exp(exponent)) if exponent else result
+
+    def _atom(self, a: Atom) -> Interval:
+        if a not in self._atoms:
+            if a.op == "power" and (n := whole(a.args[1])) is not None and n > 0:
+                self._atoms[a] = _natural_power(self.of(a.args[0]), n)
+            elif a.op == "factorial" and (n := whole(a.args[0])) is not None and n >= 0:
+                self._atoms[a] = _exp(_outward(arb(n + 1).lgamma(), arb(n + 1).lgamma()))
+            else:
+                self._atoms[a] = _BOUNDS[a.op](*map(self.of, a.args)) if a.op in _BOUNDS else EVERYTHING
+        return self._atoms[a]
+
+
+def mean_value_bound(p: Poly, slopes: Mapping[Atom, tuple[Poly, list[Formula]]], box: Box) -> arb:
+    """A lower bound on p from its value at the centre of the box and its derivative in each of the box's variables."""
+    over_box = Enclosure(box)
+    if not all(low.is_finite() and high.is_finite() for low, high in box.values()):
+        return BELOW
+    centre = {x: min(max(((low + high) / 2).mid(), low), high) for x, (low, high) in box.items()}
+    result = Enclosure({x: (middle, middle) for x, middle in centre.items()}).of(p)
+    for x, (low, high) in box.items():
+        slope, conditions = slopes[x]
+        if not all(map(over_box.confirms, conditions)):
+            return BELOW
+        result = _plus(result, _times(over_box.of(slope), _outward(low - centre[x], high - centre[x])))
+    return result[0]

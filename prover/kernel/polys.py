@@ -1,0 +1,232 @@
+"""The normal form of every real quantity: a rational polynomial in atoms.
+
+Every identity used here holds for all real values, so the normal form needs no side conditions.
+Only an atom that is positive by its nature (an exponential, π, the logarithm of a prime) may have a
+negative or fractional exponent. A positive x joins them once it is rewritten as exp(log x).
+"""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from weakref import WeakValueDictionary
+from zlib import crc32
+
+from flint import fmpq
+
+from prover.kernel.errors import Rejected, TooLarge
+
+Rational = int | fmpq
+BINDERS = ("sum", "product")
+MAX_DEPTH = 100
+MAX_PRODUCTS = 200_000
+MAX_BITS = 400_000
+
+
+class Atom:
+    """A variable, or a function applied to polynomials. Equal atoms are one object."""
+
+    __slots__ = ("__weakref__", "args", "depth", "free", "integer", "key", "name", "op", "positive", "prime")
+
+    def __init__(self, op: str, args: tuple["Poly", ...], name: str, integer: bool) -> None:
+        self.op, self.args, self.name, self.integer = op, args, name, integer
+        self.depth: int = 1 + max((a.depth for arg in args for a in arg.atoms), default=0)
+        if self.depth > MAX_DEPTH:
+            raise TooLarge(f"functions are nested more than {MAX_DEPTH} deep")
+        # The key orders atoms by their structure alone, so that a search runs alike in every process.
+        self.key: tuple[int, int] = (self.depth, hash((crc32(f"{op} {name}".encode()), integer, *map(hash, args))))
+        self.free: frozenset[Atom] = frozenset().union(*(arg.free for arg in args))
+        if op == "variable":
+            self.free = frozenset([self])
+        elif op in BINDERS:
+            index, first, last, body = args
+            self.free = first.free | last.free | (body.free - index.free)
+        number = args[0].value if op == "log" else None
+        self.positive: bool = op in ("exp", "pi") or (number is not None and number > 1)
+        self.prime: fmpq | None = None  # set on exp(log p), whose whole powers belong in the coefficient
+        if op == "exp" and (inner := args[0].atom) and inner.op == "log" and inner.positive:
+            self.prime = inner.args[0].value
+
+    @property
+    def poly(self) -> "Poly":
+        return Poly({monomial(((self, 1),)): fmpq(1)})
+
+    def __repr__(self) -> str:
+        return f"{self.name or self.op}({', '.join(map(repr, self.args))})" if self.args else self.name or self.op
+
+
+class Monomial:
+    """A product of powers of distinct atoms. Equal monomials are one object."""
+
+    __slots__ = ("__weakref__", "digest", "factors", "free", "key", "nonnegative", "positive")
+
+    def __init__(self, factors: tuple[tuple[Atom, Rational], ...]) -> None:
+        if not all(a.positive or (isinstance(n, int) and n > 0) for a, n in factors):
+            raise Rejected("only a positive atom may have a negative or fractional exponent")
+        self.factors = factors
+        self.digest = hash(tuple((a.key, 2 * n.numerator, n.denominator) for a, n in factors))
+        self.key = (sum(a.depth for a, _ in factors), self.digest)
+        self.free: frozenset[Atom] = frozenset().union(*(a.free for a, _ in factors))
+        self.positive = all(a.positive for a, _ in factors)
+        self.nonnegative = all(a.positive or int(n) % 2 == 0 for a, n in factors)
+
+    @property
+    def poly(self) -> "Poly":
+        return Poly({self: fmpq(1)})
+
+    def __repr__(self) -> str:
+        return "*".join(f"{a!r}^{n}" if n != 1 else repr(a) for a, n in self.factors) or "1"
+
+
+_atoms: WeakValueDictionary[tuple[object, ...], Atom] = WeakValueDictionary()
+_monomials: WeakValueDictionary[tuple[object, ...], Monomial] = WeakValueDictionary()
+
+
+def atom(op: str, *args: "Poly", name: str = "", integer: bool = False) -> Atom:
+    key = (op, args, name, integer)
+    return _atoms.get(key) or _atoms.setdefault(key, Atom(op, args, name, integer))
+
+
+def monomial(factors: tuple[tuple[Atom, Rational], ...]) -> Monomial:
+    key = tuple((a, n) if isinstance(n, int) else (a, n.p, n.q) for a, n in factors)
+    return _monomials.get(key) or _monomials.setdefault(key, Monomial(factors))
+
+
+UNIT = monomial(())
+
+
+def collect(factors: Iterable[tuple[Atom, Rational]]) -> tuple[Monomial, fmpq]:
+    """Multiply powers of atoms, giving a monomial and its coefficient."""
+    exponents: dict[Atom, Rational] = {}
+    for a, n in factors:
+        exponents[a] = exponents[a] + n if a in exponents else n
+    kept: list[tuple[Atom, Rational]] = []
+    coefficient = fmpq(1)
+    for a, n in sorted(exponents.items(), key=lambda factor: factor[0].key):
+        if a.prime and abs(whole := int(fmpq(n).floor())) * a.prime.height_bits() <= MAX_BITS:
+            coefficient, n = coefficient * a.prime**whole, n - whole
+        if n:
+            kept.append((a, int(n) if n.denominator == 1 else n))
+    return monomial(tuple(kept)), coefficient
+
+
+@lru_cache(maxsize=1 << 16)
+def _times(left: Monomial, right: Monomial) -> tuple[Monomial, fmpq]:
+    return collect(left.factors + right.factors)
+
+
+class Poly:
+    """A sum of monomials with nonzero rational coefficients. Never changed once built."""
+
+    def __init__(self, terms: dict[Monomial, fmpq]) -> None:
+        self.terms = terms
+        self._digest = 0
+
+    @cached_property
+    def items(self) -> list[tuple[Monomial, fmpq]]:
+        """The terms, in an order that does not depend on how the sum was built."""
+        return sorted(self.terms.items(), key=lambda term: term[0].key)
+
+    @cached_property
+    def atoms(self) -> list[Atom]:
+        """The atoms at the top level."""
+        return list({a: None for m, _ in self.items for a, _ in m.factors})
+
+    @cached_property
+    def free(self) -> frozenset[Atom]:
+        return frozenset().union(*(m.free for m in self.terms))
+
+    @property
+    def value(self) -> fmpq | None:
+        """The rational number that this is, if it is one."""
+        return fmpq(0) if not self.terms else self.terms.get(UNIT) if len(self.terms) == 1 else None
+
+    @property
+    def atom(self) -> Atom | None:
+        """The atom that this is, if it is one."""
+        if len(self.terms) != 1:
+            return None
+        ((m, c),) = self.terms.items()
+        return m.factors[0][0] if c == 1 and len(m.factors) == 1 and m.factors[0][1] == 1 else None
+
+    def evidently_nonnegative(self) -> bool:
+        return all(m.nonnegative and c > 0 for m, c in self.terms.items())
+
+    def evidently_positive(self) -> bool:
+        return self.evidently_nonnegative() and any(m.positive for m in self.terms)
+
+    def __add__(self, other: "Poly | Rational") -> "Poly":
+        return total((self, lift(other)))
+
+    def __neg__(self) -> "Poly":
+        return Poly({m: -c for m, c in self.terms.items()})
+
+    def __sub__(self, other: "Poly | Rational") -> "Poly":
+        return self + -other
+
+    def __rsub__(self, other: Rational) -> "Poly":
+        return -self + other
+
+    def __mul__(self, other: "Poly | Rational") -> "Poly":
+        if not isinstance(other, Poly):
+            return Poly({m: c * other for m, c in self.terms.items()} if other else {})
+        if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
+            raise TooLarge(f"multiplying out takes more than {MAX_PRODUCTS:,} products")
+        terms: dict[Monomial, fmpq] = {}
+        for left, a in self.terms.items():
+            for right, b in other.terms.items():
+                m, scale = _times(left, right)
+                terms[m] = terms[m] + a * b * scale if m in terms else a * b * scale
+        if any(c.height_bits() > 4 * MAX_BITS for c in terms.values()):
+            raise TooLarge(f"a number has more than {4 * MAX_BITS:,} bits")
+        return Poly({m: c for m, c in terms.items() if c})
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __truediv__(self, number: Rational) -> "Poly":
+        return self * (1 / fmpq(number))
+
+    def __pow__(self, exponent: int) -> "Poly":
+        if exponent < 0 or exponent.bit_length() > MAX_DEPTH:
+            raise TooLarge("only a natural power of moderate size can be multiplied out")
+        if exponent <= 1:
+            return self if exponent else ONE
+        half = self ** (exponent // 2)
+        return half * half * self if exponent % 2 else half * half
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Poly) and self.terms == other.terms
+
+    def __hash__(self) -> int:
+        if not self._digest:
+            self._digest = hash(sum(hash((m.digest, 2 * c.p, c.q)) for m, c in self.terms.items()))
+        return self._digest
+
+    def __bool__(self) -> bool:
+        return bool(self.terms)
+
+    def __repr__(self) -> str:
+        return " + ".join(str(c) if m is UNIT else repr(m) if c == 1 else f"{c}*{m}" for m, c in self.items) or "0"
+
+
+def lift(value: Poly | Rational) -> Poly:
+    return value if isinstance(value, Poly) else Poly({UNIT: fmpq(value)} if value else {})
+
+
+def total(polys: Iterable[Poly]) -> Poly:
+    terms: dict[Monomial, fmpq] = {}
+    for poly in polys:
+        for m, c in poly.terms.items():
+            if m not in terms:
+                terms[m] = c
+            elif left := terms[m] + c:
+                terms[m] = left
+            else:
+                del terms[m]
+    return Poly(terms)
+
+
+def from_factors(factors: Iterable[tuple[Atom, Rational]]) -> Poly:
+    m, coefficient = collect(factors)
+    return Poly({m: coefficient})
+
+
+ZERO, ONE = lift(0), lift(1)
