@@ -67,6 +67,10 @@ class Result:
     figures: tuple[Figure, ...] = ()
     notes: tuple[str, ...] = ()
 
+    @property
+    def accepted(self) -> bool:
+        return self.verdict in ("proved", "conditional")
+
 
 @dataclass(frozen=True)
 class Findings:
