@@ -96,7 +96,7 @@ class Node:
         """What it names itself, then what its claim offers."""
         yield from self.uses
         if self.claim:
-            yield from self.claim.uses
+            yield from (use for use in self.claim.uses if use.node.claim is not self.claim)
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.label}>"

@@ -139,5 +139,5 @@ def map_terms(part: T, change: Callable[[Term], Term]) -> T:
     if isinstance(part, tuple):
         return tuple(map_terms(inner, change) for inner in part)  # type: ignore[return-value]
     if isinstance(part, _PARTS):
-        return replace(part, **{key: map_terms(inner, change) for key, inner in vars(part).items()})  # type: ignore[type-var]
+        return replace(part, **{key: map_terms(inner, change) for key, inner in vars(part).items()})
     return part

@@ -1,0 +1,54 @@
+"""Finding the text of an imported file, in the shipped library or in the project."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+LIBRARY = "library:"
+
+
+@dataclass(frozen=True)
+class Source:
+    """`file` must be the same whichever path led to it."""
+
+    file: str
+    text: str
+
+
+class CannotImport(Exception):
+    pass
+
+
+# From the importing file and the path that it wrote.
+Loader = Callable[[str, str], Source]
+
+
+def library_names() -> list[str]:
+    entries = files("prover.claims").iterdir()
+    return sorted(entry.name.removesuffix(".claim") for entry in entries if entry.name.endswith(".claim"))
+
+
+def library_source(name: str) -> Source:
+    return Source(LIBRARY + name, files("prover.claims").joinpath(f"{name}.claim").read_text("utf-8"))
+
+
+def no_files(importer: str, path: str) -> Source:
+    raise CannotImport("text that is not in a project cannot import a file")
+
+
+def project_loader(root: Path, read: Callable[[Path], str]) -> Loader:
+    """Load files relative to the importing one, and none that is outside `root` once links are followed."""
+
+    def load(importer: str, path: str) -> Source:
+        try:
+            found = (Path(importer).parent / path).resolve()
+            if not found.is_relative_to(root.resolve()):
+                raise CannotImport("it is outside the project")
+            if not found.is_file():
+                raise CannotImport("there is no such file")
+            return Source(found.as_posix(), read(found))
+        except (OSError, RuntimeError, ValueError) as error:  # a loop of links is a RuntimeError
+            raise CannotImport("it cannot be read") from error
+
+    return load

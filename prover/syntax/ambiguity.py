@@ -1,0 +1,105 @@
+"""Spellings that two careful readers would take differently. Each is refused, with both of its meanings."""
+
+from collections.abc import Sequence
+from math import gcd
+
+from prover.syntax.errors import ambiguous
+from prover.syntax.pieces import Piece
+from prover.syntax.scanner import Token
+
+Factor = tuple[Token | None, Piece]  # with the `*` or `/` before it, if there is one
+
+
+def check_product(source: str, factors: Sequence[Factor]) -> None:
+    for place in range(1, len(factors)):
+        (before, left), (operator, right) = factors[place - 1], factors[place]
+        if operator is None:
+            _check_neighbours(source, _unsigned(left), right)
+            if before and before.value == "/":
+                _check_denominator(source, factors[place - 2], left, right)
+        elif operator.value == "/" and left.end == operator.start:
+            _check_numerator(source, _unsigned(left), right)
+
+
+def check_bare_call(source: str, head: Token, argument: Piece) -> None:
+    """`√x^2`"""
+    if head.value == "sqrt" and argument.shape == "power":
+        base = argument.parts[0]
+        power = source[base.end : argument.end]
+        root = f"sqrt({_text(source, base)}"
+        raise ambiguous(source, head.start, argument.end, f"{root}{power})", f"{root}){power}")
+
+
+def _text(source: str, part: Piece) -> str:
+    return source[part.start : part.end]
+
+
+def _unsigned(part: Piece) -> Piece:
+    while part.shape == "sign":
+        part = part.parts[0]
+    return part
+
+
+def _open_exponent(part: Piece) -> Piece | None:
+    """The exponent at the end of this piece, unless brackets or raised digits show where it stops."""
+    if part.shape == "power" and _unsigned(part.parts[1]).shape not in ("group", "superscript", "fraction"):
+        return part.parts[1]
+    return None
+
+
+def _check_neighbours(source: str, left: Piece, right: Piece) -> None:
+    """`10 000`, `1 1/2`, `e^2x` and `log 2 x`"""
+    first, second = _text(source, left), _text(source, right)
+    exponent = _open_exponent(left)
+    product = f"{first} * {second}"
+    if right.shape == "fraction" and left.shape == "number" and all(part.term.op == "number" for part in right.parts):
+        raise ambiguous(source, left.start, right.end, product, f"({first} + {second})")
+    leading = right.parts[0] if right.shape == "power" else right
+    if leading.shape == "number" and _unsigned(exponent or left).shape == "number":
+        thousands = len(_text(source, leading).partition(".")[0]) == 3
+        if thousands or (left.shape == right.shape == "number"):
+            raise ambiguous(source, left.start, right.end, first + second, product)
+    if exponent and left.end == right.start and leading.shape == "name" and source[right.start] != "\\":
+        base = _text(source, left.parts[0])
+        raise ambiguous(
+            source, left.start, right.end, f"{first} {second}", f"{base}^({_text(source, exponent)} {second})"
+        )
+    if left.shape == "bare call" and right.shape not in ("call", "bare call"):
+        _refuse_longer_argument(source, left, " ", right)
+
+
+def _refuse_longer_argument(source: str, call: Piece, operator: str, right: Piece) -> None:
+    argument, rest = call.parts[0], operator + _text(source, right)
+    opened = f"{source[call.start : argument.start].rstrip()}({_text(source, argument)}"
+    raise ambiguous(source, call.start, right.end, f"{opened}){rest}", f"{opened}{rest})")
+
+
+def _check_denominator(source: str, numerator: Factor, bottom: Piece, following: Piece) -> None:
+    """`a/b c` and `1/2N`, but not the coefficient in `1/2 N`"""
+    operator, top = numerator
+    numeric = _unsigned(top).shape == bottom.shape == "number" and not (operator and operator.value == "/")
+    if not numeric or bottom.end == following.start:
+        above, below, rest = (_text(source, part) for part in (top, bottom, following))
+        outside = f"{above}/{below} * {rest}" if operator else f"({above}/{below}) {rest}"
+        raise ambiguous(source, top.start, following.end, outside, f"{above}/({below} {rest})")
+
+
+def _check_numerator(source: str, top: Piece, bottom: Piece) -> None:
+    """`N^-1/2` and `log N/2`"""
+    if top.shape == "bare call" and bottom.shape not in ("call", "bare call") and bottom.term is not top.parts[0].term:
+        _refuse_longer_argument(source, top, "/", bottom)
+    exponent = _open_exponent(top)
+    if exponent and _could_be_fraction(exponent, bottom):
+        base, above, below = (_text(source, part) for part in (top.parts[0], exponent, bottom))
+        raise ambiguous(source, top.start, bottom.end, f"{base}^({above}/{below})", f"{base}^({above})/{below}")
+
+
+def _could_be_fraction(exponent: Piece, bottom: Piece) -> bool:
+    """Nobody means the exponent 2/2, 3/6 or n/n, and nobody writes a first power."""
+    top = _unsigned(exponent)
+    if top.shape == bottom.shape == "number":
+        whole = top.term.value.denominator == bottom.term.value.denominator == 1
+        return exponent is not top or not whole or gcd(int(top.term.value), int(bottom.term.value)) == 1
+    if exponent is not top or top.term.value == 1:
+        return True
+    return bottom.shape in ("number", "name") and top.term is not bottom.term

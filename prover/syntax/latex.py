@@ -1,0 +1,83 @@
+"""Terms and formulas as LaTeX maths."""
+
+import re
+
+from prover.kernel.terms import Term
+from prover.syntax.names import GREEK, written
+from prover.syntax.printer import Level, Printable, Printed, Printer
+
+_LATIN_LOOKALIKES = "ΑΒΕΖΗΙΚΜΝΟΡΤΧο"  # TeX has no command for these
+_COMMANDS = {letter: f"\\{name}" for name, letter in GREEK.items() if letter not in _LATIN_LOOKALIKES}
+_COMMANDS["ε"] = r"\varepsilon"
+_SIGNS = {
+    "<=": r"\le",
+    ">=": r"\ge",
+    "!=": r"\ne",
+    "*": r"\cdot",
+    "->": r"\to",
+    "~": r"\sim",
+    "oo": r"\infty",
+    "-oo": r"-\infty",
+    "0+": "0^+",
+}
+_FORMS = {
+    "e": "e",
+    "pi": r"\pi",
+    "sqrt": r"\sqrt{{{}}}",
+    "abs": r"\left\lvert {} \right\rvert",
+    "ceil": r"\left\lceil {} \right\rceil",
+    "floor": r"\left\lfloor {} \right\rfloor",
+    "binomial": r"\binom{{{}}}{{{}}}",
+}
+_ESCAPES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+
+
+def latex(part: Printable) -> str:
+    return _LatexPrinter().show(part).strip()
+
+
+def _escape(words: str) -> str:
+    return re.sub(r"[\\^~_{}#$%&]", lambda match: _ESCAPES.get(match[0], "\\" + match[0]), words)
+
+
+def _symbol(word: str) -> str:
+    return _COMMANDS.get(word) or (word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{_escape(word)}}}")
+
+
+class _LatexPrinter(Printer):
+    def name(self, name: str) -> str:
+        plain = written(name).rstrip("'")
+        base, _, subscript = (plain, "", "") if "." in plain else plain.partition("_")
+        return _symbol(base) + (f"_{{{_symbol(subscript)}}}" if subscript else "") + written(name)[len(plain) :]
+
+    def words(self, words: str) -> str:
+        return rf"\text{{ {_escape(words)} }}"
+
+    def sign(self, sign: str) -> str:
+        return _SIGNS.get(sign, sign)
+
+    def brackets(self, inner: str) -> str:
+        return rf"\left({inner}\right)"
+
+    def quotient(self, top: Printed, bottom: Printed) -> Printed:
+        return rf"\frac{{{top[0]}}}{{{bottom[0]}}}", Level.POWER
+
+    def power(self, base: Printed, exponent: Printed, term: Term) -> str:
+        return f"{self.at_least(Level.ATOM, base)}^{{{exponent[0]}}}"
+
+    def product(self, factors: list[str]) -> str:
+        starts_with_number = re.compile(r"(\\frac\{)?[0-9]").match
+        return factors[0] + "".join(rf" \cdot {f}" if starts_with_number(f) else f" {f}" for f in factors[1:])
+
+    def function(self, term: Term, arguments: list[str]) -> Printed:
+        if term.op in _FORMS:
+            return _FORMS[term.op].format(*arguments), Level.ATOM
+        operand = arguments[-1]
+        if term.op == "factorial":
+            return f"{self.brackets(operand) if term.args[0].args else operand}!", Level.POWER
+        if term.op in ("sum", "product"):
+            index, first, last, _ = arguments
+            body = self.brackets(operand) if term.args[3].op in ("add", "neg") else operand
+            return rf"\{term.op[:4]}_{{{index} = {first}}}^{{{last}}} {body}", Level.SIGNED
+        name = self.name(term.name) if term.op == "call" else r"\log_2" if term.op == "log2" else f"\\{term.op}"
+        return name + self.brackets(", ".join(arguments)), Level.ATOM

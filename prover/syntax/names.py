@@ -1,0 +1,36 @@
+"""One spelling for each name: `beta`, `β` and `\\beta` are the same letter."""
+
+import re
+import unicodedata
+
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma sigma tau "
+    "upsilon phi chi psi omega"
+)
+_LOWER_GREEK = {name: chr(ord("α") + place) for place, name in enumerate(_GREEK_NAMES.split())}
+GREEK = {
+    **{name.capitalize(): letter.upper() for name, letter in _LOWER_GREEK.items() if name != "varsigma"},
+    **_LOWER_GREEK,
+    "ell": "ℓ",
+}
+_SPELLINGS = {**GREEK, "eps": "ε", "varepsilon": "ε", "vartheta": "θ", "varphi": "φ", "varrho": "ρ"}
+_WORD = re.compile(r"\\?([A-Za-z]+)")
+_DECORATION = re.compile(r"\\(?:text|mathrm|rm|mathit)\b|[{}\s]")
+_LETTER = re.compile(r"([^\W\d_])(?:_(\w+))?'*")
+
+
+def canonical(name: str) -> str:
+    """The spelling of a name, with its subscript, that is used from here on."""
+    module, dot, own = unicodedata.normalize("NFC", name).rpartition(".")
+    return module + dot + _WORD.sub(lambda word: _SPELLINGS.get(word[1], word[1]), _DECORATION.sub("", own))
+
+
+def written(name: str) -> str:
+    """A name without the suffix that keeps it apart from others of the same spelling."""
+    return name.partition("#")[0]
+
+
+def split_letter(name: str) -> tuple[str, str] | None:
+    """The letter and the subscript, if the name is a single letter."""
+    match = _LETTER.fullmatch(name)
+    return (match[1], match[2] or "") if match else None

@@ -1,0 +1,166 @@
+"""Text to statements, nested by indentation. A bad line costs one error, and the rest is still read."""
+
+import re
+from collections import ChainMap
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from prover.findings import Diagnostic, Fix, Span
+from prover.syntax.errors import Unreadable
+from prover.syntax.lines import LineKind, read_line
+from prover.syntax.names import canonical
+from prover.syntax.recovery import salvage
+from prover.syntax.statements import (
+    Assertion,
+    Chance,
+    Condition,
+    Content,
+    Detail,
+    Document,
+    Header,
+    Import,
+    Lost,
+    Needs,
+    Statement,
+    Using,
+)
+
+# What the lines under a statement are, by its keyword.
+_BODIES: dict[str, LineKind] = {
+    **dict.fromkeys(("lemma", "claim"), "statement"),
+    **dict.fromkeys(("assume", "cite", "conjecture", "evidence", "paper"), "detail"),
+    "setting": "field",
+    "composition": "stage",
+}
+_LINE_END = re.compile(r"\r\n?|\n")
+_CONTENT = re.compile(r"[^\s\ufeff\u200b]")
+_SIGNATURE = r"([^\s(),<>=≤≥]+)\s*\([^()]*\)\s*"
+_DECLARED_FUNCTION = {
+    "some": re.compile(rf"(?:^|[,<>=≤≥])\s*{_SIGNATURE}(?=[,<>=≤≥:#\\]|$)"),
+    "let": re.compile(rf"(?:^|(?<=\)),)\s*{_SIGNATURE}(?=[,<>=≤≥:#\\]|$)"),
+}
+_DECLARATION = re.compile(r"(let|some)\s+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Claim text inside a larger file: the number of its first line, and the column at which its lines start."""
+
+    text: str
+    line: int = 1
+    column: int = 1
+
+
+def parse(text: str) -> Document:
+    return parse_blocks([Excerpt(text)])
+
+
+def parse_blocks(excerpts: Iterable[Excerpt]) -> Document:
+    """Read the excerpts as one file. No block runs on from one into the next."""
+    reader = _Reader()
+    for excerpt in excerpts:
+        for number, line in enumerate(_LINE_END.split(excerpt.text), excerpt.line):
+            reader.read(line, number, excerpt.column)
+        reader.close_blocks(indent=0)
+    return Document(reader.open[0].lines, reader.diagnostics)
+
+
+def keyword_of(content: Content) -> str:
+    return getattr(content, "keyword", "")
+
+
+@dataclass
+class _Block:
+    owner: Statement | None
+    indent: int
+    kind: LineKind
+    lines: list[Statement]
+    functions: ChainMap[str, None]
+    last_indent: int = 0
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.open = [_Block(None, -1, "statement", [], ChainMap())]
+        self.diagnostics: list[Diagnostic] = []
+
+    def read(self, line: str, number: int, column: int) -> None:
+        margin = _CONTENT.split(line, maxsplit=1)[0]
+        source = line[len(margin) :].rstrip()
+        if not source or source[0] == "#":
+            return
+        indent = len(margin.strip("\ufeff\u200b").expandtabs(4))
+        self.close_blocks(indent)
+        column += len(margin)
+        span = Span(number, column, number, column + len(source))
+        block = self.open[-1]
+        statement = self._statement(source, span, block)
+        # `assume` seldom has lines under it, so a whole statement there is only indented unevenly.
+        uneven = statement.fault and block.owner and keyword_of(block.owner.content) == "assume"
+        if uneven and not (sibling := self._statement(source, span, self.open[-2])).fault:
+            self.open.pop()
+            statement, block = sibling, self.open[-1]
+        if statement.fault:
+            self.diagnostics.append(statement.fault)
+            self._doubt_previous(statement, indent, block)
+        block.lines.append(statement)
+        block.last_indent = indent
+        if block.kind == "statement" and (kind := _BODIES.get(keyword_of(statement.content))):
+            self.open.append(_Block(statement, indent, kind, statement.body, block.functions.new_child()))
+
+    def close_blocks(self, indent: int) -> None:
+        while self.open[-1].indent >= indent:
+            owner = self.open.pop().owner
+            if owner and isinstance(owner.content, Header) and not owner.body and owner.content.keyword != "setting":
+                message = f"this {owner.content.keyword} has no lines"
+                owner.fault = Diagnostic(owner.span, "syntax", message, "indent the lines that belong to it")
+                self.diagnostics.append(owner.fault)
+
+    def _statement(self, source: str, span: Span, block: _Block) -> Statement:
+        if declaration := _DECLARATION.match(source):
+            names = _DECLARED_FUNCTION[declaration[1].lower()].findall(source[declaration.end() :])
+            block.functions.update(dict.fromkeys(map(canonical, names)))
+        try:
+            content, scanner = read_line(source, block.kind, block.functions)
+            self._check_place(content, block, scanner.last.end)
+        except Unreadable as error:
+            lost = salvage(source)
+            if block.owner and lost.keyword in ("lemma", "claim", "setting", "composition", "paper"):
+                lost = Lost("", lost.name, lost.mentions)
+            statement = Statement(lost, span, source)
+            place = statement.span_of(error.start, max(error.end, error.start + 1))
+            fixes = tuple(Fix(f"Write `{spelling}`", place, spelling) for spelling in error.spellings)
+            statement.fault = Diagnostic(place, error.rule, error.message, error.help, fixes=fixes)
+            return statement
+        places = {name: (token.start, token.end) for name, token in scanner.names.items()}
+        span = Span(span.line, span.column, span.line, span.column + scanner.last.end)
+        return Statement(content, span, source, places)
+
+    def _check_place(self, content: Content, block: _Block, end: int) -> None:
+        owner = keyword_of(block.owner.content) if block.owner else ""
+        if owner and isinstance(content, Header | Condition | Import):
+            raise Unreadable(f"this line cannot be inside a {owner}", 0, end, help="remove its indentation")
+        if owner == "lemma" and (isinstance(content, Using) or keyword_of(content) == "bound"):
+            raise Unreadable(
+                "this line belongs in a claim", 0, end, help="in a lemma, write `assume` or `show … using`"
+            )
+        if owner in ("assume", "paper") and isinstance(content, Needs | Chance):
+            raise Unreadable("this line belongs under a `cite`", 0, end)
+
+    def _doubt_previous(self, lost: Statement, indent: int, block: _Block) -> None:
+        """A lost line may be the rest of the statement above it: indented further, or meant to be."""
+        if block.kind != "statement" or not block.lines:
+            return
+        previous = block.lines[-1]
+        continues = isinstance(lost.content, Lost) and not lost.content.keyword
+        if (continues and indent > block.last_indent) or self._belongs_under(previous, lost.source):
+            previous.fault = previous.fault or lost.fault
+
+    def _belongs_under(self, previous: Statement, source: str) -> bool:
+        if isinstance(previous.content, Assertion) and re.match(r"(for|at|as)\b|[-+*/^]", source, re.IGNORECASE):
+            return True
+        kind = _BODIES.get(keyword_of(previous.content), "statement")
+        try:
+            return kind != "statement" and not isinstance(read_line(source, kind, self.open[-1].functions)[0], Detail)
+        except Unreadable:
+            return kind == "detail" and source.lower().startswith(("need", "with"))

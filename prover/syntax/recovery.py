@@ -1,0 +1,36 @@
+"""What can still be told about a line that could not be read, so that nothing relies on it unawares."""
+
+import re
+from pathlib import PurePosixPath
+
+from prover.syntax.errors import Unreadable
+from prover.syntax.scanner import Scanner
+from prover.syntax.statements import Lost
+
+_KEYWORDS = "let|some|assume|cite|conjecture|evidence|condition|show|lemma|claim|setting|composition|import|using|paper"
+_START = re.compile(rf"({_KEYWORDS})\b\s*(\w[\w-]*)?(\s+in\s+\S+?\s*:|\s*:)?", re.IGNORECASE)
+_BOUND = re.compile(r"\b(deep|shallow|upper|lower|bound)\b", re.IGNORECASE)
+_LOOKED_AT = 2_000  # characters
+
+
+def salvage(source: str) -> Lost:
+    source = source[:_LOOKED_AT]
+    start = _START.match(source)
+    if not start:
+        return Lost("bound" if _BOUND.search(source) else "", None, _names(source))
+    keyword, name = start[1].lower(), start[2]
+    if keyword == "import" and not name:
+        name = PurePosixPath(source[start.end() :].strip("\"'“” ")).stem
+    if keyword in ("let", "some", "using") or (keyword in ("show", "assume") and not start[3]):
+        name = None
+    return Lost(keyword, name, _names(source[start.end(1) :]))
+
+
+def _names(source: str) -> frozenset[str]:
+    scanner = Scanner(source)
+    while scanner.skip_space():
+        try:
+            scanner.tokens()
+        except Unreadable:
+            scanner.position += 1
+    return frozenset(scanner.names)

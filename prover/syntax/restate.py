@@ -1,0 +1,76 @@
+"""A statement as it was read, in the claim language."""
+
+from prover.syntax.formulas import Stage
+from prover.syntax.printer import Printer, text
+from prover.syntax.statements import (
+    Assertion,
+    Chance,
+    Condition,
+    Content,
+    Declaration,
+    Detail,
+    Field,
+    Header,
+    Import,
+    Needs,
+    Using,
+)
+
+
+def restate(content: Content) -> str:
+    """One line, without the lines under it. A lost line gives ""."""
+    match content:
+        case Declaration():
+            return _declaration(content)
+        case Assertion():
+            return _assertion(content)
+        case Using(premises, values):
+            names = ", ".join(premise.name for premise in premises)
+            return f"using {names}" + (f" with {Printer().relations(values)}" if values else "")
+        case Condition(name, meaning):
+            return f"condition {name}: {_quoted(meaning)}"
+        case Header("paper", title):
+            return f"paper {_quoted(title)}:"
+        case Header(keyword, name, setting, limit):
+            place = f" {'like' if keyword == 'setting' else 'in'} {setting.name}" if setting else ""
+            return f"{keyword} {name}{place}{' ' + text(limit) if limit else ''}:"
+        case Import(target, is_file, alias):
+            return f"import {_quoted(target) if is_file else target}" + (f" as {alias}" if alias != target else "")
+        case Detail(key, remark):
+            return f"{key} {_quoted(remark)}"
+        case Needs(formulas):
+            return f"needs {', '.join(map(text, formulas))}"
+        case Chance(probability):
+            return f"with probability at least {text(probability)}"
+        case Field(key, value):
+            return f"{key} {'named ' * (key == 'norm' and value.kind == 'named')}{text(value)}"
+        case Stage():
+            return text(content)
+    return ""
+
+
+def _quoted(words: str) -> str:
+    return '"' + words.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _declaration(declaration: Declaration) -> str:
+    keyword, relations, listed = declaration.keyword, declaration.relations, declaration.listed
+    if not declaration.sort:
+        compared = {term for relation in relations for term in (relation.left, relation.right)}
+        loose = ", ".join(text(subject) for subject in declaration.subjects if subject not in compared)
+        return f"{keyword} {' and '.join(filter(None, (Printer().relations(relations), loose)))}"
+    bounds = "".join(f" {relation.op} {text(relation.right)}" for relation in relations[len(listed) - 1 :])
+    return f"{keyword} {', '.join(map(text, listed))}: {declaration.sort}{bounds}"
+
+
+def _assertion(line: Assertion) -> str:
+    heading = " ".join(filter(None, (line.name, f"in {line.setting.name}" if line.setting else None)))
+    parts = (
+        line.keyword != "bound" and line.keyword,
+        heading and f"{heading}:",
+        text(line.formula),
+        line.probability and restate(Chance(line.probability)),
+        line.using and restate(line.using),
+        f"by induction on {text(line.induction)}" if line.induction else line.hint and f"by {line.hint}",
+    )
+    return " ".join(part for part in parts if isinstance(part, str) and part)

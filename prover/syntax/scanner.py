@@ -1,0 +1,282 @@
+"""Characters to tokens. This is the one place that knows the ASCII, Unicode and LaTeX spellings."""
+
+import re
+import unicodedata
+from collections.abc import Container
+from dataclasses import dataclass
+from fractions import Fraction
+
+from prover.syntax.errors import MAX_DIGITS, MAX_NESTING, Unreadable, ambiguous, too_deep
+from prover.syntax.names import canonical
+
+FUNCTIONS = {
+    **{name: name for name in ("exp", "log", "log2", "log10", "sqrt", "abs", "min", "max", "ceil", "floor")},
+    "ln": "log",
+    "ceiling": "ceil",
+    "factorial": "factorial",
+    "binomial": "binomial",
+}
+ACTIVATION_FUNCTIONS = frozenset({"sin", "cos", "tan", "sinh", "cosh", "tanh", "arctan", "atan", "erf"})
+
+# (token type, token value): its spellings
+_SPELLINGS = {
+    ("SIGN", "+"): "+",
+    ("SIGN", "-"): "-",
+    ("TIMES", "*"): r"* · ⋅ × ∗ ∙ \cdot \times \ast",
+    ("DIVIDE", "/"): r"/ ∕ ⁄ ÷ \div",
+    ("COMPARATOR", "<"): r"< \lt",
+    ("COMPARATOR", ">"): r"> \gt",
+    ("COMPARATOR", "<="): r"<= ≤ ⩽ ≦ \le \leq \leqslant",
+    ("COMPARATOR", ">="): r">= ≥ ⩾ ≧ \ge \geq \geqslant",
+    ("COMPARATOR", "="): r"= == := ≔ \coloneqq",
+    ("COMPARATOR", "!="): r"!= ≠ \ne \neq",
+    ("COMPARATOR", "≈"): r"≈ ≃ \approx \simeq",
+    ("OPEN", "("): "(",
+    ("OPEN", "["): "[",
+    ("OPEN", "{"): r"{ \{",
+    ("CLOSE", "("): ")",
+    ("CLOSE", "["): "]",
+    ("CLOSE", "{"): r"} \}",
+    ("FENCE", "ceil"): r"⌈ \lceil",
+    ("FENCE", "floor"): r"⌊ \lfloor",
+    ("FENCE", "abs"): r"\lvert",
+    ("UNFENCE", "ceil"): r"⌉ \rceil",
+    ("UNFENCE", "floor"): r"⌋ \rfloor",
+    ("UNFENCE", "abs"): r"\rvert",
+    ("BAR", "abs"): r"| ∣ \vert",
+    ("FRACTION", "div"): r"\frac \tfrac \dfrac \nicefrac",
+    ("FRACTION", "binomial"): r"\binom \tbinom \dbinom",
+    ("FUNCTION", "sqrt"): "√",
+    ("BIG_SERIES", "sum"): r"∑ \sum",
+    ("BIG_SERIES", "product"): r"∏ \prod",
+    ("FACTORIAL", "!"): "!",
+    ("^", "^"): "^ **",
+    ("->", "->"): r"-> → ⟶ ↦ \to \rightarrow \mapsto",
+    ("~", "~"): r"~ ∼ \sim",
+    ("..", ".."): r".. ... … \dots \ldots",
+    **{(mark, mark): mark for mark in ",:_"},
+}
+_SYMBOLS = {spelling: token for token, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_MARKS = sorted((spelling for spelling in _SYMBOLS if not spelling[-1].isalpha()), key=len, reverse=True)
+
+_SUPERSCRIPTS = "¹²³⁰-ⁿʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻᐟ"
+_SUBSCRIPTS = "₀-₉ₐ-ₜᵢ-ᵪⱼ"
+_VULGAR = "¼-¾⅐-⅞"
+_GREEK = "Α-ω"
+_LETTER = rf"(?:[^\W\d_{_SUPERSCRIPTS}{_SUBSCRIPTS}{_VULGAR}{_GREEK}][\u0300-\u036f]*)"
+_STYLE = r"\\(?:text|mathrm|mathit|mathcal|operatorname)\s*"
+_SPACE = re.compile(
+    r"(?:[\s$\u200b-\u200d\u2060-\u2062\ufeff]|\\[ ,;:!()\[\]]"
+    r"|\\(?:q?quad|left|right|[bB]igg?[lr]?|displaystyle|limits)(?![A-Za-z]))*+"
+)
+_TOKEN = re.compile(
+    rf"(?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE](?P<scale>[-+]?[0-9]+))?)"
+    r"|(?P<infinity>(?:[-+]\s*)?(?:∞|\\infty\b|oo\b|infinity\b))"
+    rf"|(?P<word>(?P<module>[A-Za-z][A-Za-z0-9_]*\.)?"
+    rf"(?:{_STYLE}\{{(?P<styled>[A-Za-z]+)\}}|\\[A-Za-z]+|[{_GREEK}][0-9]*|{_LETTER}(?:{_LETTER}|[0-9])*+))"
+    rf"|(?P<mark>{'|'.join(map(re.escape, _MARKS))})"
+    rf"|(?P<superscript>[{_SUPERSCRIPTS}]+)|(?P<subscript>[₀-₉]+)|(?P<vulgar>[{_VULGAR}])"
+)
+_SUBSCRIPT = re.compile(
+    rf"(?:_(?:(?:{_LETTER}|[0-9_])++|[{_GREEK}]|{_STYLE}\{{\w+\}}|\\[A-Za-z]+|\{{(?:{_STYLE}\{{\w+\}}|[\w\\ ])+\}})"
+    rf"|(?P<lowered>[{_SUBSCRIPTS}]+))?(?P<primes>'*)"
+)
+_DIGIT_COMMA = re.compile(r"(?:,[0-9]+)+(?:\.[0-9]+)?")
+
+
+class _Lookalikes(dict[int, str]):
+    """For `str.translate`: typeset forms, such as an italic 𝑁 or a minus sign, to plain ones of the same length."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        plain = unicodedata.normalize("NFKC", character)
+        distinct = unicodedata.decomposition(character).startswith(("<super>", "<sub>")) or character in "ℓℝℕℤℚℂ"
+        self[code] = character if distinct or len(plain) != 1 else plain
+        return self[code]
+
+
+_LOOKALIKES = _Lookalikes({**dict.fromkeys(map(ord, "−–‐‑‒"), "-"), **dict.fromkeys(map(ord, "′’"), "'")})
+
+
+@dataclass(slots=True)
+class Token:
+    type: str
+    value: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class _Bracket:
+    lists: bool  # commas in it separate arguments or the ends of an interval
+    bars: int = 0
+    tex_arguments: int = 0  # still to come; unless in braces, each is one character, as in \frac12
+    tight_comma: Unreadable | None = None
+    spaced_comma: bool = False
+
+
+class Scanner:
+    """Reads one line from left to right. `functions` are the names that take arguments."""
+
+    def __init__(self, source: str, functions: Container[str] = ()) -> None:
+        self.text = source if source.isascii() else source.translate(_LOOKALIKES)
+        self.position = 0
+        self.names: dict[str, Token] = {}
+        self.last = Token("", "", 0, 0)
+        self._functions = functions
+        self._brackets = [_Bracket(lists=False)]
+
+    def skip_space(self) -> bool:
+        """Move to the next token, and say whether there is one."""
+        space = _SPACE.match(self.text, self.position)
+        self.position = space.end() if space else self.position
+        return self.position < len(self.text) and self.text[self.position] != "#"
+
+    def take(self, kind: str, value: str, end: int) -> Token:
+        self.last = Token(kind, value, self.position, end)
+        self.position = end
+        return self.last
+
+    def tokens(self) -> list[Token]:
+        """The next token, or the few that a superscript or a fraction such as ½ stands for."""
+        bracket, stop = self._brackets[-1], len(self.text)
+        if bracket.tex_arguments:
+            bracket.tex_arguments -= 1
+            stop = self.position + 1 if self.text[self.position].isalnum() else stop
+        match = _TOKEN.match(self.text, self.position, stop)
+        if not match:
+            raise self._stray(self.position + 1)
+        text, end = match[0], match.end()
+        match match.lastgroup:
+            case "number":
+                return [self._number(match)]
+            case "word":
+                return [self._word(match)]
+            case "mark":
+                return [self._symbol(text, end)]
+            case "infinity":
+                return [self.take("INFINITY", "-oo" if text[0] == "-" else "oo", end)]
+            case "superscript":
+                plain = unicodedata.normalize("NFKC", text).replace("ᐟ", "/")
+                return self._spell_out([("RAISE", ""), *self._scan(plain, end), ("LOWER", "")], end)
+            case "subscript":
+                return self._spell_out([("_", "_"), ("NUMBER", unicodedata.normalize("NFKC", text))], end)
+            case _:
+                top, bottom = unicodedata.normalize("NFKC", text).split("⁄")
+                return self._spell_out([("FRACTION", "div"), ("NUMBER", top), ("NUMBER", bottom)], end)
+
+    def _stray(self, end: int) -> Unreadable:
+        found = self.text[self.position : end]
+        shown = f"`{found}`" if found.isprintable() else f"the character U+{ord(found[0]):04X}"
+        return Unreadable(f"{shown} has no meaning here", self.position, end)
+
+    def _scan(self, text: str, end: int) -> list[tuple[str, str]]:
+        inner, tokens = Scanner(text), []
+        try:
+            while inner.skip_space():
+                tokens += inner.tokens()
+        except Unreadable:
+            raise self._stray(end) from None
+        return [(token.type, token.value) for token in tokens]
+
+    def _spell_out(self, parts: list[tuple[str, str]], end: int) -> list[Token]:
+        start = self.position
+        self.take(*parts[-1], end)
+        return [Token(kind, value, start, end) for kind, value in parts]
+
+    def _number(self, match: re.Match[str]) -> Token:
+        start, end = match.span()
+        if end - start > MAX_DIGITS or end - start + abs(int(match["scale"] or 0)) > MAX_DIGITS:
+            raise Unreadable(f"this number has more than {MAX_DIGITS:,} digits", start, end, "too-large")
+        if self.text[end : end + 1] == "." and self.text[end + 1 : end + 2].isdigit():
+            raise Unreadable("this number has a second point", start, end + 2)
+        if self.text[end : end + 2] == "!=":
+            raise ambiguous(self.text, start, end + 2, f"{match[0]}! =", f"{match[0]} !=")
+        if rest := _DIGIT_COMMA.match(self.text, end):
+            self._comma_between_digits(match[0], rest)
+        return self.take("NUMBER", match[0], end)
+
+    def _comma_between_digits(self, first: str, rest: re.Match[str]) -> None:
+        """`max(0,5)` has two arguments, but `0,5` alone and `max(x, 0,5)` may hold a decimal comma."""
+        bracket, digits = self._brackets[-1], rest[0].split(",")[1]
+        if len(digits.partition(".")[0]) == 3 and first != "0":
+            spellings = [first + rest[0].replace(",", ""), f"{first}.{digits}"]
+        else:
+            spellings = [f"{first}.{digits}", f"{first}, {digits}"]
+        fault = ambiguous(self.text[: rest.end()], self.position, rest.end(), *spellings)
+        if not bracket.lists or bracket.spaced_comma or re.match("0[0-9]", digits):
+            raise fault
+        bracket.tight_comma = fault
+
+    def _word(self, match: re.Match[str]) -> Token:
+        end, module = match.end(), match["module"] or ""
+        word = match["styled"] or match[0].removeprefix(module)
+        if match[0] in _SYMBOLS:
+            return self._symbol(word, end)
+        plain = word.removeprefix("\\").lower()
+        following = self._after(end)
+        if not module and (plain in FUNCTIONS or plain in ACTIVATION_FUNCTIONS):
+            if word == r"\sqrt":
+                self._brackets[-1].tex_arguments = 1 + (following == "[")
+                return self.take("ROOT" if following == "[" else "FUNCTION", plain, end)
+            if plain == "log" or following != "_":
+                return self.take("FUNCTION", FUNCTIONS.get(plain, plain), end)
+        if not module and plain in ("sum", "product") and following == "(":
+            return self.take("SERIES", plain, end)
+        if word[0] == "\\" and len(canonical(word)) > 1:
+            raise self._stray(end)
+        return self._name(module + word, end)
+
+    def _name(self, word: str, end: int) -> Token:
+        if suffix := _SUBSCRIPT.match(self.text, end):
+            lowered = suffix["lowered"]
+            word += f"_{unicodedata.normalize('NFKC', lowered)}{suffix['primes']}" if lowered else suffix[0]
+            end = suffix.end()
+        name = word if len(word) == 1 else canonical(word)
+        if name in ("e", "π"):
+            return self.take("CONSTANT", "e" if name == "e" else "pi", end)
+        if name in ("O", "o", "Ω", "Θ") and self._after(end) in ("(", "["):
+            return self.take("ORDER", name, end)
+        takes_arguments = name in self._functions or ("." in name and self.text[end : end + 1] == "(")
+        token = self.take("FUNCTION" if takes_arguments and self._after(end) == "(" else "NAME", name, end)
+        self.names.setdefault(name, token)
+        return token
+
+    def _after(self, end: int) -> str:
+        space = _SPACE.match(self.text, end)
+        end = space.end() if space else end
+        return self.text[end : end + 1]
+
+    def _symbol(self, spelling: str, end: int) -> Token:
+        kind, value = _SYMBOLS[spelling]
+        bracket = self._brackets[-1]
+        if kind == "BAR":
+            closes = bracket.bars and self.last.type in (
+                "NUMBER",
+                "NAME",
+                "CONSTANT",
+                "CLOSE",
+                "UNFENCE",
+                "LOWER",
+                "FACTORIAL",
+            )
+            kind = "UNFENCE" if closes else "FENCE"
+            bracket.bars += -1 if closes else 1
+        elif kind == "FRACTION":
+            bracket.tex_arguments = 2
+        elif kind == "OPEN":
+            takes_two = self.last.type == "FUNCTION" and self.last.value not in ("exp", "log", "log2", "sqrt", "abs")
+            self._brackets.append(_Bracket(lists=takes_two or self.last.type == "DOMAIN"))
+        elif kind == "CLOSE" and len(self._brackets) > 1:
+            self._brackets.pop()
+        elif kind == "," and self.text[end : end + 1].isspace():
+            bracket.spaced_comma = True
+            if bracket.tight_comma:
+                raise bracket.tight_comma
+        if len(self._brackets) + bracket.bars > MAX_NESTING:
+            raise too_deep(self.position, end)
+        return self.take(kind, value, end)
+
+
+def exact(numeral: str) -> Fraction:
+    return Fraction(int(numeral)) if numeral.isdigit() else Fraction(numeral)

@@ -1,0 +1,132 @@
+"""A claim file as written: located statements, with no name looked up yet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from prover.findings import Diagnostic, Span
+from prover.kernel.terms import Term
+from prover.syntax.formulas import Formula, Limit, Relation, Stage, Value
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The name of a statement or a setting, where it is mentioned."""
+
+    name: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Using:
+    premises: tuple[Reference, ...]
+    values: tuple[Relation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """`let` or `some`. `subjects` are the names that stand alone in it, and `listed` those of a leading list."""
+
+    keyword: Literal["let", "some"]
+    subjects: tuple[Term, ...]
+    listed: tuple[Term, ...]
+    sort: Literal["real", "integer"] | None
+    relations: tuple[Relation, ...]
+
+
+@dataclass(frozen=True)
+class Assertion:
+    """A line that states a formula. `bound` is a bound on a line of its own."""
+
+    keyword: Literal["assume", "cite", "conjecture", "evidence", "show", "bound"]
+    formula: Formula
+    name: str | None = None
+    setting: Reference | None = None
+    using: Using | None = None
+    hint: str | None = None
+    induction: Term | None = None
+    probability: Term | None = None
+
+
+@dataclass(frozen=True)
+class Condition:
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Header:
+    """The first line of a block. For a setting, `setting` is the one that it is `like`."""
+
+    keyword: Literal["lemma", "claim", "setting", "composition", "paper"]
+    name: str
+    setting: Reference | None = None
+    limit: Limit | None = None
+
+
+@dataclass(frozen=True)
+class Import:
+    target: str
+    is_file: bool
+    alias: str
+
+
+@dataclass(frozen=True)
+class Detail:
+    """`source "…"` and its kin."""
+
+    key: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Needs:
+    formulas: tuple[Formula, ...]
+
+
+@dataclass(frozen=True)
+class Chance:
+    probability: Term
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    value: Value
+
+
+@dataclass(frozen=True)
+class Lost:
+    """What can be made out of a line that could not be read. Its keyword is "" if it has none."""
+
+    keyword: str
+    name: str | None
+    mentions: frozenset[str]
+
+
+Content = Declaration | Assertion | Using | Condition | Header | Import | Detail | Needs | Chance | Field | Stage | Lost
+
+
+@dataclass(slots=True)
+class Statement:
+    """A line and the lines under it. `fault` is why it is lost, or why it may be incomplete."""
+
+    content: Content
+    span: Span
+    source: str
+    places: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # where each variable first occurs in `source`
+    body: list["Statement"] = field(default_factory=list)
+    fault: Diagnostic | None = None
+
+    def span_of(self, start: int, end: int) -> Span:
+        return Span(self.span.line, self.span.column + start, self.span.line, self.span.column + end)
+
+    def span_of_name(self, name: str) -> Span:
+        return self.span_of(*self.places[name]) if name in self.places else self.span
+
+
+@dataclass(frozen=True)
+class Document:
+    statements: list[Statement]
+    diagnostics: list[Diagnostic]
