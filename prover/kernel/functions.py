@@ -207,6 +207,11 @@ BUILDERS: dict[str, Callable[..., Poly]] = {
 }
 
 
+def rebuilt(a: Atom, args: list[Poly]) -> Poly:
+    """The atom's function, applied to other arguments."""
+    return call(a.name, *args) if a.op == "call" else BUILDERS[a.op](*args)
+
+
 def substitute(p: Poly, values: Mapping[Atom, Poly], functions: Functions | None = None) -> Poly:
     """Replace atoms, and optionally named functions, all at once and at every depth."""
     if any(a.positive for a in values):
@@ -222,7 +227,7 @@ def substitute(p: Poly, values: Mapping[Atom, Poly], functions: Functions | None
             elif all(new is old for new, old in zip(args, a.args, strict=True)):
                 done[a] = None
             else:
-                done[a] = call(a.name, *args) if a.op == "call" else BUILDERS[a.op](*args)
+                done[a] = rebuilt(a, args)
         return done[a]
 
     def under_binder(a: Atom) -> list[Poly]:

@@ -1,0 +1,172 @@
+"""The search as the rest of the checker sees it: prove a goal, refute it, or say what was left."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from prover.kernel import functions as fn
+from prover.kernel.errors import TooLarge
+from prover.kernel.formulas import FALSE, LIMITS, TRUE, Formula, instance, negation
+from prover.kernel.polys import Atom, Poly
+from prover.kernel.replay import Model
+from prover.kernel.rules import Step
+from prover.search import steps
+from prover.search.budget import Budget, Exhausted
+from prover.search.closing import close
+from prover.search.context import Context, Engine
+from prover.search.models import Hunt
+from prover.search.points import Judge
+from prover.search.scheduler import Move, Search, Tactic
+from prover.search.tactics.integers import by_induction
+from prover.search.tactics.table import TACTICS
+
+__all__ = ["Budget", "Stuck", "contradiction", "decide", "explicit_threshold", "find_model", "prove", "refute"]
+
+FIRST_STEPS, SECOND_STEPS = 25, 500
+CLOSED_FORMULA_STEPS = 400
+CONTRADICTION_STEPS = 300
+LIMIT_PARAMETER_TRIES = 8
+
+Counterexample = tuple[Model, Step]
+
+
+@dataclass(frozen=True)
+class Stuck:
+    goal: Formula
+
+
+def _engine(budget: Budget, known: Sequence[Step] = ()) -> Engine:
+    reserved = frozenset().union(*(step.conclusion.free for step in known))
+    return Engine(budget, close, lambda context, goal, count: Search(TACTICS, context, goal).run(count), reserved)
+
+
+def _conjuncts(f: Formula) -> list[Formula]:
+    return [leaf for part in f.parts for leaf in _conjuncts(part)] if f.op == "and" else [f]
+
+
+class _Proving:
+    """A search for a proof that can be paused."""
+
+    def __init__(self, known: Sequence[Step], goal: Formula, budget: Budget, induction: Atom | None) -> None:
+        moving = {part.bound for part in _conjuncts(goal) if part.op in LIMITS}
+        self._known = [step for step in known if moving.isdisjoint(step.conclusion.free)]
+        self._goal, self.engine, self._tactics = goal, _engine(budget, known), TACTICS
+        if induction:
+            hinted = Tactic(-5, lambda context, f: self._hinted(context, f, induction))
+            self._tactics = TACTICS | {op: [hinted, *TACTICS[op]] for op in ("positive", "nonnegative", "zero")}
+
+    @staticmethod
+    def _hinted(context: Context, goal: Formula, n: Atom) -> Iterator[Move]:
+        return by_induction(context, goal, n, -1) if n in goal.free and not context.history else iter(())
+
+    @cached_property
+    def context(self) -> Context:
+        return Context(self.engine, self._known)
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self._tactics, self.context, self._goal)
+
+    def run(self, count: float) -> Step | None:
+        with suppress(Exhausted, TooLarge), np.errstate(all="ignore"):
+            return self._search.run(count)
+        return None
+
+    def stuck(self) -> Stuck:
+        proved = self.context.proved if "context" in vars(self) else {}
+        return Stuck(next((part for part in _conjuncts(self._goal) if part not in proved), self._goal))
+
+
+def prove(known: Sequence[Step], goal: Formula, budget: Budget | None = None, induction: Atom | None = None) -> Step | Stuck:
+    budget = budget or Budget()
+    proving = _Proving(known, goal, budget, induction)
+    return proving.run(budget.steps) or proving.stuck()
+
+
+class _Modelling:
+    """A search for a model of some formulas. Each list of targets is one way to meet them."""
+
+    def __init__(self, formulas: Sequence[Formula], ways: list[list[Formula]], budget: Budget) -> None:
+        self._formulas, self._ways, self._budget = formulas, ways, budget
+        self._closed = Context(_engine(budget), [])
+
+    def run(self, thorough: bool, first_within: Sequence[Formula] = ()) -> Counterexample | None:
+        with suppress(Exhausted, TooLarge), np.errstate(all="ignore"):
+            for way in self._ways:
+                judge = Judge([*first_within, *way], self._budget, self._simplified, self._holds)
+                hunt, by_floats = Hunt(judge, self._formulas), all(f.op not in (*LIMITS, "not") for f in way)
+                found = hunt.thoroughly() if thorough and by_floats else hunt.quickly(LIMIT_PARAMETER_TRIES if thorough else 3)
+                for recipe in islice(found, 3):
+                    model = _model(judge.values(judge.simplest(recipe) if by_floats else recipe))
+                    if proof := self._proof(model.satisfies(self._formulas)):
+                        return model, proof
+        return None
+
+    def _simplified(self, p: Poly) -> Poly:
+        return self._closed.algebra.tidy(p).new
+
+    def _holds(self, f: Formula, values: Mapping[Atom, Poly]) -> bool:
+        model = _model(values)
+        return bool(self._proof(instance(f, model.values, model.functions)))
+
+    def _proof(self, f: Formula) -> Step | None:
+        return self._closed.at_once(f) or Search(TACTICS, self._closed, f).run(CLOSED_FORMULA_STEPS)
+
+
+def _model(values: Mapping[Atom, Poly]) -> Model:
+    """A call stands for a constant function."""
+    calls = {a.name: (tuple(fn.variable(f"#{i}") for i in range(len(a.args))), v) for a, v in values.items() if a.op == "call"}
+    return Model({x: value for x, value in values.items() if x.op == "variable"}, calls)
+
+
+def _refuting(hypotheses: Sequence[Formula], goal: Formula, budget: Budget) -> _Modelling:
+    """Break the last conjunct that can be broken, and keep those before it: they say that it is defined."""
+    given, parts = [leaf for h in hypotheses for leaf in _conjuncts(h)], _conjuncts(goal)
+    ways = [[*given, *parts[:i], negation(parts[i])] for i in reversed(range(len(parts)))]
+    return _Modelling([*hypotheses, negation(goal)], ways, budget)
+
+
+def refute(hypotheses: Sequence[Formula], goal: Formula, budget: Budget | None = None) -> Counterexample | None:
+    modelling = _refuting(hypotheses, goal, budget or Budget())
+    return modelling.run(thorough=False) or modelling.run(thorough=True)
+
+
+def find_model(formulas: Sequence[Formula], budget: Budget | None = None) -> Counterexample | None:
+    way = sorted((leaf for f in (TRUE, *formulas) for leaf in _conjuncts(f)), key=lambda f: len(f.free)) or [TRUE]
+    modelling = _Modelling(formulas, [way], budget or Budget())
+    return modelling.run(thorough=False) or modelling.run(thorough=True)
+
+
+def decide(hypotheses: Sequence[Formula], goal: Formula, induction: Atom | None = None) -> Step | Counterexample | Stuck:
+    """Alternate between the two searches, cheapest first."""
+    budget = Budget()
+    proving = _Proving([steps.assume(h) for h in hypotheses], goal, budget, induction)
+    if proof := proving.run(FIRST_STEPS):
+        return proof
+    refuting = _refuting(hypotheses, goal, Budget(budget.steps / 2))
+    asymptotic = any(part.op in LIMITS for part in _conjuncts(goal))
+    if asymptotic and (proof := proving.run(SECOND_STEPS)):
+        return proof
+    # The case of the parameters in which the proof of a limit stopped is the likeliest to refute it.
+    stopped = proving.engine.cases[-1].assumed() if proving.engine.cases else []
+    return (
+        refuting.run(False, stopped)
+        or proving.run(SECOND_STEPS)
+        or refuting.run(thorough=True)
+        or proving.run(budget.steps)
+        or proving.stuck()
+    )
+
+
+def contradiction(hypotheses: Sequence[Formula]) -> Step | None:
+    """A proof of FALSE. It is looked for only when no sample point meets the hypotheses."""
+    proving = _Proving([steps.assume(h) for h in hypotheses], FALSE, Budget(CONTRADICTION_STEPS), None)
+    return proving.run(CONTRADICTION_STEPS) if hypotheses else None
+
+
+def explicit_threshold(known: Sequence[Step], goal: Formula) -> tuple[Poly, Step] | None:
+    return None

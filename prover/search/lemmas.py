@@ -1,0 +1,143 @@
+"""Facts about the atoms of a goal, and other forms of the known facts, for the tactics to draw on."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from prover.kernel import functions as fn
+from prover.kernel.formulas import formula, integer, nonnegative, positive
+from prover.kernel.polys import ONE, Atom, Poly
+from prover.kernel.rules import Step
+from prover.search import laws, steps
+from prover.search.algebra import grouped, is_transcendental, part_of, sides
+from prover.search.context import Context
+
+MAX_EXPONENTIATED = 64
+
+
+def _rounding(context: Context, a: Atom) -> Iterator[Step]:
+    within, beyond = steps.parts(steps.axiom(a.op, a.args))
+    yield from (within, beyond)
+    # Rounding keeps a quantity on its side of 0 and of 1.
+    u, side = a.args[0], 1 if a.op == "floor" else -1
+    for level in (1, 0):
+        if far := context.at_once(nonnegative((u - level) * side)):
+            nearly = steps.add_up(positive((a.poly - level) * side + 1), far, beyond)
+            yield laws.rounded_up(steps.integral((a.poly - level) * side), nearly)
+        if near := context.at_once(positive((level - u) * side)):
+            yield steps.add_up(positive((level - a.poly) * side), near, within)
+
+
+def _logarithm(context: Context, a: Atom) -> Iterator[Step]:
+    if a.positive or not (q := context.algebra.normal(fn.exp(a.poly)).new):
+        return
+    for larger, smaller in ((q, ONE), (ONE, q)):
+        for sign in (positive, nonnegative):
+            if order := context.at_once(sign(larger - smaller)):
+                yield laws.take_logs(order, larger, smaller)
+                return
+
+
+def _factorial(context: Context, a: Atom) -> Iterator[Step]:
+    yield from filter(None, [context.instance("factorial_positive", *a.args)])
+
+
+ABOUT: dict[str, Callable[[Context, Atom], Iterable[Step]]] = {
+    "floor": _rounding,
+    "ceil": _rounding,
+    "log": _logarithm,
+    "factorial": _factorial,
+    **dict.fromkeys(("abs", "min", "max"), lambda _, a: laws.extreme_bounds(a)),
+}
+
+
+def _cached(context: Context, key: object, find: Callable[[], Iterable[Step]]) -> list[Step]:
+    if key not in context.cache:
+        context.cache[key] = found = list[Step]()  # finding them may ask for them
+        for step in find():
+            found.append(context.tightened(context.restate(step)))
+    return context.cache[key]
+
+
+def about(context: Context, a: Atom) -> list[Step]:
+    return _cached(context, a, lambda: ABOUT[a.op](context, a)) if a.op in ABOUT else []
+
+
+def about_exponential(context: Context, power: Poly) -> list[Step]:
+    """Which side of 1 a product of exponentials is on, and its tangent there."""
+
+    def find() -> Iterator[Step]:
+        u = fn.log(power)
+        yield steps.axiom("exp_tangent", [u])
+        for goal in (sign(u * side) for sign in (positive, nonnegative) for side in (1, -1)):
+            if (not context.ready or context.plausible(goal)) and (signed := context.at_once(goal)):
+                yield laws.exponentiate(signed)
+                return
+
+    return _cached(context, power, find)
+
+
+def about_all(context: Context, polys: Iterable[Poly]) -> list[Step]:
+    """The facts about every atom of the polynomials, and about the atoms that those facts bring in."""
+    pending, found = list(polys), dict[Step, None]()
+    for p in pending:
+        powers = dict.fromkeys(part_of(m, is_transcendental) for m, _ in p.items) if any(map(is_transcendental, p.atoms)) else {}
+        groups = [*(about(context, a) for a in p.atoms), *(about_exponential(context, e) for e in powers if e != ONE)]
+        for step in (step for group in groups for step in group if step not in found):
+            found[step] = None
+            pending.append(step.conclusion.poly)
+    return list(found)
+
+
+def atom_sign(context: Context, a: Atom) -> Step | None:
+    """a or -a is positive, or failing that nonnegative."""
+    if ("sign", a) not in context.cache:
+        context.cache["sign", a] = found = list[Step]()
+        goals = (sign(a.poly * side) for sign in (positive, nonnegative) for side in (1, -1))
+        proofs = (context.at_once(goal) for goal in goals if not context.ready or context.plausible(goal))
+        found.extend(filter(None, [next(filter(None, proofs), None)]))
+    return next(iter(context.cache["sign", a]), None)
+
+
+def is_log_linear(p: Poly) -> bool:
+    """Whether exponentiating p turns each of its logarithms into a small whole power."""
+    groups = grouped(p, lambda a: a.op == "log" and bool(a.free))
+    logs = [(g.atom, c.value) for g, c in groups.items() if g != ONE]
+    return bool(logs) and all(a and c is not None and abs(c) <= MAX_EXPONENTIATED for a, c in logs)
+
+
+def other_forms(context: Context, fact: Step) -> list[Step]:
+    """A comparison of products restated between logarithms, or the reverse."""
+    if fact not in context.derived:
+        context.derived[fact] = []
+        context.derived[fact] = [context.restate(step) for step in _other_forms(context, fact)]
+    return context.derived[fact]
+
+
+def _other_forms(context: Context, fact: Step) -> Iterator[Step]:
+    f = fact.conclusion
+    if is_log_linear(f.poly):
+        yield laws.exponentiate(fact)
+    if not all(halves := sides(f.poly)) or not all(map(context.at_once, map(positive, halves))):
+        return
+    larger, smaller = map(context.algebra.as_term, halves)
+    if larger and smaller and fn.positive_term(larger.new) and fn.positive_term(smaller.new):
+        equations = (1, fact), (-1, larger.equation), (1, smaller.equation)
+        yield laws.take_logs(steps.combine(formula(f.op, larger.new - smaller.new), *equations), larger.new, smaller.new)
+
+
+def integrality(context: Context, p: Poly) -> Step | None:
+    """That p is an integer, where it is built from integers, their natural powers and what is known to be one."""
+    for known in context.others:
+        for side in (1, -1):
+            if known.conclusion.op == "integer" and fn.evidently_integer(rest := p - known.conclusion.poly * side):
+                return laws.integer_plus(laws.integer_times(known, ONE * side), rest)
+    result = steps.integral(ONE * 0)
+    for powers, coefficient in grouped(p, is_transcendental).items():
+        if not fn.evidently_integer(coefficient):
+            return None
+        term = steps.integral(coefficient)
+        for base, exponent in grouped(fn.log(powers), lambda a: a.op == "log").items():
+            if not base.atom or not (power := context.instance("power_is_integer", fn.exp(base), exponent)):
+                return None
+            term = steps.axiom("integer_product", [term.conclusion.poly, power.conclusion.poly], term, power)
+        result = steps.axiom("integer_sum", [result.conclusion.poly, term.conclusion.poly], result, term)
+    return result if result.conclusion is integer(p) else None

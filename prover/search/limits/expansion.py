@@ -1,0 +1,157 @@
+"""Exact one-step expansions of atoms, which leave monomials in the levels times atoms that are bounded."""
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+from flint import fmpq
+
+from prover.kernel import functions as fn
+from prover.kernel.axioms import ROWS
+from prover.kernel.formulas import bounded, nonnegative, positive, zero
+from prover.kernel.polys import ONE, ZERO, Atom, Poly, lift
+from prover.kernel.rules import Step
+from prover.search import laws, steps
+from prover.search.algebra import divide, only_term
+from prover.search.limits import rows
+from prover.search.rewriting import Rewrite, unchanged
+
+if TYPE_CHECKING:
+    from prover.search.limits.growth import Growth
+
+
+class Unknown(Exception):
+    """The behaviour of a term in the limit could not be found."""
+
+
+class Tail(NamedTuple):
+    """What is left of the series of exp(u) or log(1 + u), for a small u."""
+
+    limit: Poly
+    next_term: Rewrite
+    converges: Step  # the tail minus its limit is small
+
+
+class Expansions:
+    def __init__(self, growth: "Growth") -> None:
+        self._growth = growth
+        self._small_argument: dict[Atom, Step] = {}
+        self._definitions: dict[Atom, Rewrite] = {}
+        self._tails: dict[Atom, Tail] = {}
+        self.bounded: dict[Atom, Step] = {}
+        self.ranges: list[Step] = []  # bounds on the atoms that are bounded but have no limit
+
+    def unfolded(self, p: Poly, keep_levels: bool = False) -> Rewrite:
+        growth, result = self._growth, unchanged(p)
+        while a := next((a for a in reversed(result.new.atoms) if self._is_folded(a, keep_levels)), None):
+            growth.spend(result.new)
+            if a not in self._definitions:
+                self._definitions[a] = self._definition(a)
+            result = result.then(self._definitions[a].replacing(result.new, only_term(a.poly)))
+        return result
+
+    def _is_folded(self, a: Atom, keep_levels: bool) -> bool:
+        kept = a.positive or a in self.bounded or (keep_levels and self._growth.levels.depth_of(a) is not None)
+        return not kept and self._growth.moves(a.poly)
+
+    def _definition(self, a: Atom) -> Rewrite:
+        if (depth := self._growth.levels.depth_of(a)) is not None:
+            return self._growth.levels.as_exponential(a, depth)
+        if a.op == "log":
+            inner = a.args[0].atom
+            return self._stirling(inner.args[0]) if inner and inner.op == "factorial" else self._logarithm(a.args[0])
+        if a.op in ("floor", "ceil"):
+            within, beyond = steps.parts(steps.axiom(a.op, a.args))
+            return self._remainder(within, beyond).times(ONE * (-1 if a.op == "floor" else 1)).plus(a.args[0])
+        if a.op == "factorial" and (known := self._growth.scope.instance("factorial_positive", *a.args)):
+            return laws.wrapping(known).reversed()
+        raise Unknown(a)
+
+    def _remainder(self, above: Step, below: Step) -> Rewrite:
+        """Keep a quantity r as one bounded atom, from r >= 0 and 1 - r >= 0."""
+        r = above.conclusion.poly
+        held, equation = fn.hold(r), steps.axiom("hold", [r])
+        above = steps.combine(nonnegative(held), (1, above), (1, equation))
+        below = steps.combine(positive(1 - held), (1, below), (-1, equation))
+        self.bounded[held.atoms[0]] = rows.trapped(held, rows.NOTHING, steps.assume(bounded(ONE)), above, below)
+        self.ranges += [above, below]
+        return Rewrite(held, r, equation).reversed()
+
+    def _stirling(self, n: Poly) -> Rewrite:
+        """With the error e of Stirling's formula, r = n (1 - 12 n e) lies between 0 and 1."""
+        scope = self._growth.scope
+        known, term, size = scope.instance("stirling", n), scope.algebra.as_term(n), scope.quickly(positive(n))
+        if not (known and term and size):
+            raise Unknown(n)
+        lower, upper = steps.parts(known)
+        above = steps.combine(nonnegative(n * upper.conclusion.poly), (1, size, upper))
+        r, twelfth = above.conclusion.poly, fmpq(1, 12)
+        below = steps.combine(positive(1 - r), (1, size, lower), (twelfth, upper))
+        held, over = self._remainder(above, below), fn.inverse(term.new) ** 2 * twelfth
+        unknown = fn.log(fn.factorial(n))
+        # Solve r for log n!, whose coefficient in it is -12 n^2.
+        summands = (-over, held.equation), (-unknown * (n + term.new) * over * 12, term.equation)
+        value = unknown - sum((multiplier * fact.conclusion.poly for multiplier, fact in summands), ZERO)
+        solved = Rewrite.by(unknown, steps.combine(zero(unknown - value), *summands))
+        return solved.then(self._normal_outside(solved.new, held.new))
+
+    def _normal_outside(self, p: Poly, held: Poly) -> Rewrite:
+        rest = p - divide(p, only_term(held), ZERO)[1] * held
+        return self._growth.scope.algebra.normal(rest).plus(p - rest)
+
+    def _logarithm(self, q: Poly) -> Rewrite:
+        """log q is the logarithm of its leading term, plus log(1 + u) for a small u."""
+        growth = self._growth
+        lead = growth.lead(q)
+        term = growth.as_positive_term(lead.coefficient)
+        leading, over = term.new * lead.scale, fn.inverse(term.new)
+        nearly = growth.small_times(lead.proof, over)
+        u = q * fn.inverse(leading) - 1
+        shown = Rewrite.by(u, steps.combine(zero(u - nearly.conclusion.poly), (over, term.equation)))
+        visible, tiny = growth.visibly_small(shown.carry_back(nearly))
+        above = rows.by("small_below_one", growth.small_times(tiny, -ONE))
+        factored = visible.plus(ONE).then(laws.wrapping(above).reversed()).times(leading)
+        series = Rewrite.by(fn.log(visible.new + 1), steps.axiom("log_tail_first", [visible.new], above))
+        self._admit("log_tail", 1, tiny)
+        return laws.applied(fn.log, factored).then(series.plus(fn.log(leading)))
+
+    def exponential(self, tiny: Step) -> Rewrite:
+        """exp(u) = 1 + u * a tail, for a small u."""
+        u = tiny.conclusion.poly
+        if not u:
+            return unchanged(ONE)
+        first = Rewrite(fn.exp_tail(ZERO, u), fn.exp(u), steps.axiom("exp_tail_first", [u])).reversed()
+        return first.then(self.tail(self._admit("exp_tail", 0, tiny)).next_term)
+
+    def _admit(self, op: str, k: int, tiny: Step) -> Atom:
+        u = tiny.conclusion.poly
+        tail = fn.BUILDERS[op](lift(k), u)
+        if (a := tail.atoms[0]) not in self.bounded:
+            above, below = (self._row(f"{op}_{row}", k, tiny) for row in ("positive", "near_zero"))
+            self._small_argument[a] = tiny
+            self.bounded[a] = rows.trapped(tail, rows.NOTHING, steps.assume(bounded(ONE * 2)), above, below)
+        return a
+
+    def _row(self, name: str, k: int, tiny: Step) -> Step:
+        """A row about a tail, whose guards are about k or say that u is near 0."""
+        u, guards = tiny.conclusion.poly, []
+        for guard in ROWS[name](lift(k), u)[0]:
+            if guard.op == "integer" or guard.poly.value is not None:
+                guards.append(steps.integral(guard.poly) if guard.op == "integer" else steps.combine(guard))
+            else:
+                side = -2 if (guard.poly - u).value is not None else 2
+                near = rows.by("small_below_one", self._growth.small_times(tiny, ONE * side))
+                guards.append(steps.combine(guard, (fmpq(1, 2), near)))
+        return steps.axiom(name, [lift(k), u], *guards)
+
+    def is_tail(self, a: Atom) -> bool:
+        return a in self._small_argument
+
+    def tail(self, a: Atom) -> Tail:
+        if a not in self._tails:
+            k, tiny = fn.whole(a.args[0]) or 0, self._small_argument[a]
+            limit, side = (fmpq(1, math.factorial(k)), 1) if a.op == "exp_tail" else (fmpq(1, k), -1)
+            rest = self._growth.small_times(tiny, self._admit(a.op, k + 1, tiny).poly * side)
+            equation = steps.combine(zero(a.poly - limit - rest.conclusion.poly), (limit, self._row(f"{a.op}_next", k, tiny)))
+            next_term = Rewrite.by(a.poly, equation)
+            self._tails[a] = Tail(lift(limit), next_term, next_term.plus(-lift(limit)).carry_back(rest))
+        return self._tails[a]

@@ -1,0 +1,230 @@
+"""Prove a limit, or refute one along a sequence."""
+
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from itertools import chain
+
+from flint import fmpq
+
+from prover.kernel import functions as fn
+from prover.kernel.formulas import (
+    FALSE,
+    LIMITS,
+    Formula,
+    at_infinity,
+    bounded,
+    far,
+    formula,
+    instance,
+    integer,
+    negation,
+    nonnegative,
+    unfolded,
+    zero,
+)
+from prover.kernel.polys import ONE, ZERO, Poly
+from prover.kernel.rules import Step
+from prover.search import steps
+from prover.search.algebra import all_atoms, divide, only_term, roots, terms_of
+from prover.search.context import Context
+from prover.search.limits import rows
+from prover.search.limits.expansion import Unknown
+from prover.search.limits.growth import Undecided
+from prover.search.limits.scope import Scope
+from prover.search.rewriting import Rewrite
+from prover.search.scheduler import Attempt, Goal, Move
+from prover.search.tactics.moves import in_sign_cases
+
+MAX_SPLITS = 6
+FAR_ENOUGH = 64
+
+
+def prove_limit(context: Context, goal: Formula) -> Iterator[Move]:
+    def attempt() -> Attempt:
+        known = [s for s in context.limits() if s.conclusion.op == goal.op and goal.bound not in s.conclusion.free]
+        try:
+            reached = yield from _establish(Scope(context, goal), goal, goal.body, known)
+        except Undecided as doubt:
+            (p,) = doubt.args
+            if p in context.history or len(context.history) >= MAX_SPLITS:
+                return None
+            return (yield from in_sign_cases(context, goal, p))
+        return reached and steps.limit(goal, reached, known)
+
+    context.engine.cases.append(context)
+    yield Move(0, attempt(), 0)
+
+
+def _establish(scope: Scope, limit: Formula, f: Formula, known: list[Step]) -> Attempt:
+    if limit.bound not in f.free and f.plain:
+        return (yield Goal(scope.outside, f))
+    if f.op == "and":
+        parts = []
+        for part in f.parts:
+            if not (step := (yield from _establish(scope, limit, part, known))):
+                return None
+            parts.append(step)
+        return steps.conjoin(*parts)
+    with suppress(Unknown):
+        if step := _by_growth(scope, f):
+            return step
+    return (yield from _pointwise(scope, limit, f, known)) if f.plain else None
+
+
+def _pointwise(scope: Scope, limit: Formula, f: Formula, known: list[Step]) -> Generator[Goal, Step, Step]:
+    """Prove it for every value beyond a fixed point, where the limits among the hypotheses have set in."""
+    gone, x = steps.assume(far(limit)), limit.poly
+    facts = [step for fact in known if (step := _at(scope, fact, x, gone))]
+    beyond = nonnegative(x - FAR_ENOUGH if limit.op == "at_infinity" else ONE / FAR_ENOUGH - x)
+    facts += filter(None, [scope.at_once(beyond), scope.signs[limit.bound]])
+    return (yield Goal(scope.outside.extend(*facts), f))
+
+
+def _at(scope: Scope, limit: Step | Formula, value: Poly, gone: Step) -> Step | None:
+    """What a limit says at a value that has gone all the way."""
+    f = limit.conclusion if isinstance(limit, Step) else limit
+    is_integer = scope.at_once(integer(value)) if f.bound.integer else None
+    if f.bound.integer and not is_integer:
+        return None
+    return steps.detach(steps.specialise(steps.assume(unfolded(f)), value, is_integer), gone)
+
+
+def _by_growth(scope: Scope, f: Formula) -> Step | None:
+    if f.op == "exists":
+        if not (order := _order_of(f)):
+            return None
+        size, numerator, denominator = order
+        if term := scope.algebra.as_term(denominator):
+            over = fn.inverse(term.new)
+            ratio, equation = numerator * over, [(-numerator * over, term.equation)]
+        elif nothing := scope.at_once(zero(numerator)):
+            ratio, equation = ZERO, [(ONE, nothing)]
+        else:
+            return None
+        sized = _by_growth(scope, formula(size, ratio))
+        exact = steps.combine(zero(numerator - ratio * denominator), *equation)
+        return sized and steps.witness(f, ratio, steps.conjoin(sized, exact))
+    if f.op == "and":
+        parts = [step for part in f.parts if (step := _by_growth(scope, part))]
+        return steps.conjoin(*parts) if len(parts) == len(f.parts) else None
+    if f.op not in ("small", "bounded", "huge"):
+        return scope.at_once(f)
+    normal = scope.algebra.normal(f.poly)
+    step = _magnitude(scope, f.op, normal.new)
+    return step and normal.carry_back(step)
+
+
+def _order_of(f: Formula) -> tuple[str, Poly, Poly] | None:
+    """Read f = O(g) or f = o(g) back from its formula."""
+    if f.body.op != "and" or [part.op for part in f.body.parts][1:] != ["zero"] or f.body.parts[0].poly != f.poly:
+        return None
+    numerator, cofactor = divide(f.body.parts[1].poly, only_term(f.poly), ZERO)
+    return None if f.bound in numerator.free | cofactor.free else (f.body.parts[0].op, numerator, -cofactor)
+
+
+def _magnitude(scope: Scope, op: str, p: Poly) -> Step | None:
+    growth = scope.growth
+    if op != "huge" and len(p.terms) > 1:  # term by term, the terms need not be compared with each other
+        with suppress(Unknown, Undecided):
+            parts = [step for term in terms_of(p) if (step := _magnitude(scope, op, term))]
+            if len(parts) == len(p.terms):
+                return rows.total(op, parts)
+    if op == "bounded":
+        return growth.bounded_in_the_limit(p)
+    size = growth.size(p)
+    if op == "huge" or size.direction:
+        return size.proof if op == "huge" and size.direction > 0 else None
+    if not size.limit:
+        return size.proof
+    nothing = None if growth.moves(size.limit) else scope.outside.quickly(zero(size.limit))
+    return nothing and Rewrite(p, p - size.limit, nothing).carry_back(size.proof)
+
+
+def refute_limit(context: Context, goal: Formula) -> Iterator[Move]:
+    limit = goal.body
+    if limit.op not in LIMITS:
+        return
+    k = context.fresh("k", True, limit.body)
+    absurd = at_infinity(k, FALSE)
+
+    def attempt(value: Poly) -> Attempt:
+        yield from ()
+        scope = Scope(context, absurd)
+        with suppress(Unknown, Undecided):
+            gone = _by_growth(scope, instance(far(limit), {limit.bound: value}))
+            if (there := gone and _at(scope, limit, value, gone)) and (clash := _disprove(scope, there)):
+                never = steps.threshold(steps.limit(absurd, clash, [steps.assume(limit)]))
+                t = context.fresh("t", False, goal)
+                reached = steps.specialise(steps.named_witness(never, t), fn.ceil(t.poly))
+                past = steps.parts(steps.axiom("ceil", [t.poly]))[0]
+                return steps.discharge(goal, steps.obtain(never, t, steps.detach(reached, past)))
+        return None
+
+    for rank, value in enumerate(dict.fromkeys(_sequences(limit, k.poly))):
+        yield Move(rank / 10, attempt(value), 0)
+
+
+def _sequences(limit: Formula, k: Poly) -> Iterator[Poly]:
+    """The integers, then the places where a floor or ceiling jumps, or is between jumps."""
+    x, upward = limit.bound, limit.op == "at_infinity"
+    yield k if upward else fn.inverse(k)
+    atoms = [a for p in _polys(limit.body) for a in all_atoms(p) if x in a.free]
+    for a in (a for a in atoms if a.op in ("floor", "ceil")):
+        targets = (k, k + fmpq(1, 2), -k, fmpq(1, 2) - k, k * 2, k * 2 + 1)
+        for root in chain.from_iterable(roots(a.args[0] - target, x) for target in targets):
+            yield from (fn.ceil(root), fn.floor(root) + 1, fn.ceil(root) - 1) if x.integer else (root,)
+    if x.integer and any(a.op in ("power", "floor", "ceil") for a in atoms):
+        yield from (k * 2, k * 2 + 1)
+
+
+def _polys(f: Formula) -> list[Poly]:
+    return [f.poly, *(p for part in f.parts for p in _polys(part))]
+
+
+def _disprove(scope: Scope, fact: Step) -> Step | None:
+    """A contradiction from something that is assumed in the limit."""
+    f, growth = fact.conclusion, scope.growth
+    if f.op == "and":
+        for part in reversed(steps.parts(fact)):
+            with suppress(Unknown):
+                if clash := _disprove(scope, part):
+                    return clash
+        return None
+    if f.op == "exists":
+        return _disprove_order(scope, fact)
+    if f.plain:
+        opposite = scope.at_once(negation(f))
+        return opposite and steps.clash(fact, opposite)
+    if f.op not in ("small", "bounded", "huge"):
+        return None
+    fact = scope.algebra.normal(f.poly).carry(fact)
+    p = fact.conclusion.poly
+    if f.op == "small":
+        side, least, exceeds = growth.away_from_zero(p)
+        below = rows.by("small_below_one", growth.small_times(fact, fn.inverse(least) * side))
+        return steps.combine(FALSE, (least, below), (1, exceeds))
+    size = growth.size(p)
+    if f.op == "bounded":
+        limited = rows.by("bounded_product", fact, steps.assume(bounded(ONE * size.direction)))
+        return rows.by("huge_above", size.proof, limited) if size.direction else None
+    if size.direction < 0:
+        return steps.add_up(FALSE, rows.is_positive(fact), rows.is_positive(size.proof))
+    return None if size.direction else rows.by("huge_above", fact, growth.bounded_in_the_limit(p))
+
+
+def _disprove_order(scope: Scope, fact: Step) -> Step | None:
+    if not (order := _order_of(fact.conclusion)):
+        return None
+    _, numerator, denominator = order
+    factor = steps.fresh("C", scope.mentioned | fact.conclusion.free)
+    sized, equation = steps.parts(steps.named_witness(fact, factor))
+    if term := scope.algebra.as_term(denominator):
+        over = fn.inverse(term.new)
+        summands = (-over, equation), (-factor.poly * over, term.equation)
+        ratio = Rewrite.by(factor.poly, steps.combine(zero(factor.poly - numerator * over), *summands))
+        clash = _disprove(scope, ratio.carry(sized))
+    elif nothing := scope.at_once(zero(denominator)):
+        clash = _disprove(scope, steps.combine(zero(numerator), (1, equation), (factor.poly, nothing)))
+    else:
+        return None
+    return clash and steps.obtain(fact, factor, clash)

@@ -1,0 +1,111 @@
+"""The context inside a limit: signs of moving terms come from their leading terms, and the rest from outside."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from prover.kernel import functions as fn
+from prover.kernel.formulas import SIGNS, Formula, integer, nonnegative, positive, zero
+from prover.kernel.polys import ONE, ZERO, Atom, Poly
+from prover.kernel.rules import Step
+from prover.search import laws, steps
+from prover.search.algebra import terms_of
+from prover.search.constants import nearby_integers
+from prover.search.context import Context
+from prover.search.limits.expansion import Unknown
+from prover.search.limits.growth import Growth, Undecided
+from prover.search.limits.levels import Levels
+from prover.search.rewriting import Rewrite
+
+MAX_INTEGER_TERMS = 4
+
+
+class Scope(Context):
+    def __init__(self, outside: Context, limit: Formula) -> None:
+        self.outside, self.moving, levels = outside, {limit.bound}, Levels(limit)
+        self.growth = Growth(self, levels)
+        super().__init__(outside.engine, [levels.variable_is_positive], outside)
+
+    def at_once(self, goal: Formula) -> Step | None:
+        if self.moving.isdisjoint(goal.free):
+            return self.outside.at_once(goal)
+        if goal.op not in SIGNS or not self.ready:
+            return super().at_once(goal)
+        if goal not in self.proved:
+            normal = self.algebra.normal(goal.poly)
+            with suppress(Unknown):
+                if step := self._by_leading_term(goal.op, normal.new):
+                    self.proved[goal] = normal.carry_back(step)
+        return self.proved.get(goal)
+
+    def _by_leading_term(self, op: str, p: Poly) -> Step | None:
+        if p.evidently_positive():
+            signed = steps.combine(positive(p))
+        elif not (lead := self.growth.lead(p)).coefficient:
+            vanished = lead.expansion.equation
+            return vanished if op == "zero" else laws.weaken(vanished) if op == "nonnegative" else None
+        else:
+            side, _, exceeds = self.growth.away_from_zero(p)
+            signed = steps.add_up(positive(p * side), exceeds)
+        if op == "nonzero":
+            return laws.apart_from_zero(p, signed)
+        return None if op == "zero" or signed.conclusion.poly != p else signed if op == "positive" else laws.weaken(signed)
+
+    def quickly(self, goal: Formula) -> Step | None:
+        return self.outside.quickly(goal) if self.moving.isdisjoint(goal.free) else self.at_once(goal)
+
+    def plausible(self, *goals: Formula) -> bool:
+        return self.outside.plausible(*(goal for goal in goals if self.moving.isdisjoint(goal.free)))
+
+    def sign(self, p: Poly) -> Step | None:
+        known = super().sign(p)
+        if not known and p.free and self.moving.isdisjoint(p.free) and not self.vanishes(p):
+            raise Undecided(self.outside.algebra.canonical(p).new)
+        return known
+
+    def vanishes(self, p: Poly) -> Step | None:
+        """That a coefficient is 0, by algebra or by an equation among the hypotheses."""
+        if len(p.terms) == 1 and (p.evidently_positive() or (-p).evidently_positive()):
+            return None
+        if self.growth.moves(p):
+            return None
+        equations = any(fact.conclusion.op == "zero" for fact in self.outside.facts)
+        return self.outside.at_once(zero(p)) if equations or not self.outside.algebra.canonical(p).new else None
+
+    def parameter_term(self, p: Poly) -> Rewrite | None:
+        return self.outside.algebra.as_term(p) if self.sign(p) else None
+
+    def lower_bound(self, coefficient: Poly) -> tuple[int, Poly, Step]:
+        """A side, a positive term whose reciprocal is bounded, and a proof that side * coefficient is at least that."""
+        for side in (1, -1):
+            if fn.positive_term(coefficient * side):
+                return side, coefficient * side, steps.combine(nonnegative(ZERO))
+        if not self.growth.moves(coefficient):
+            if coefficient and (term := self.parameter_term(coefficient)):
+                side = 1 if fn.positive_term(term.new) else -1
+                gap = nonnegative((coefficient - term.new) * side)
+                return side, term.new * side, steps.combine(gap, (side, term.equation))
+            raise Unknown(coefficient)
+        ranged = self.outside.extend(*self.growth.expansions.ranges)
+        for term in (*terms_of(coefficient), ONE, -ONE):
+            side = 1 if term.evidently_positive() else -1
+            for floor in (term * side / 2, term * side / 1000) if fn.positive_term(term * side) else ():
+                if above := ranged.at_once(nonnegative(coefficient * side - floor)):
+                    return side, floor, above
+        raise Unknown(coefficient)
+
+    def roundings(self, a: Atom) -> Iterator[Poly]:
+        """Peel off leading terms that are integers, until a constant is left."""
+        yield from super().roundings(a)
+        whole = ZERO
+        with suppress(Unknown, Undecided):
+            for _ in range(MAX_INTEGER_TERMS if self.growth.moves(a.poly) else 0):
+                rest = a.args[0] - whole
+                lead = self.growth.lead(rest)
+                if self.growth.size(fn.log(lead.scale)).direction <= 0:
+                    limit = self.growth.size(rest).limit
+                    near = [] if limit.free else nearby_integers(limit)
+                    yield from (whole + n for n in range(near[0] - 1, near[-1] + 2)) if near else ()
+                    return
+                whole += lead.coefficient * lead.scale
+                if not self.at_once(integer(whole)):
+                    return

@@ -1,0 +1,112 @@
+"""Seeded points that meet a list of facts: on log scales, at simple numbers, and on and near the boundaries."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from prover.kernel.formulas import SIGNS, Formula
+from prover.kernel.polys import Atom, Poly
+from prover.search.algebra import all_atoms, by_key, roots
+from prover.search.numeric import Floats, Points
+
+TRIES = 5
+_SIMPLE = np.array([0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 0.5, 0.5, 0.25, 1.5, 10])
+
+
+class _Draws(NamedTuple):
+    offset: Floats
+    anchor: Floats
+    share: Floats
+    mode: Floats
+
+
+@lru_cache(maxsize=256)
+def _draws(seed: int, count: int, reach: int) -> _Draws:
+    rng = np.random.default_rng(seed)
+    scales = [
+        rng.choice(_SIMPLE, count),
+        rng.uniform(0, 3, count),
+        10 ** rng.uniform(-1.5, 2, count),
+        10 ** rng.uniform(-reach / 2, reach, count),
+    ]
+    offset = np.choose(rng.choice(4, count, p=[0.3, 0.2, 0.3, 0.2]), scales) * rng.choice([-1, 1], count)
+    return _Draws(offset, rng.random(count), rng.random(count), rng.random(count))
+
+
+def unknowns(polys: Iterable[Poly]) -> list[Atom]:
+    """The variables, and the calls, which are free to take any value."""
+    found = {a for p in polys for a in (*p.free, *all_atoms(p)) if a.op in ("variable", "call")}
+    return sorted(found, key=by_key)
+
+
+def polys_in(f: Formula) -> list[Poly]:
+    """The polynomials that floats can judge a formula by."""
+    if f.op in ("and", "or", "implies"):
+        return [p for part in f.parts for p in polys_in(part)]
+    return [f.poly] if f.op in (*SIGNS, "integer") else []
+
+
+def boundaries(x: Atom, facts: Iterable[Formula]) -> list[Poly]:
+    """Values of x at which one of the facts starts or stops holding."""
+    polys = [p for f in facts if f.op != "integer" for p in polys_in(f)]
+    if x.op == "call":
+        return [x.poly - p / c for p in polys if (c := p.terms.get(next(iter(x.poly.terms))))]
+    return list(dict.fromkeys(root for p in polys if x in p.free for root in roots(p, x)))
+
+
+def drawing_order(wanted: Sequence[Atom], facts: Sequence[Formula]) -> list[Atom]:
+    """Last come the unknowns that the facts can be solved for, since they can be put within bounds."""
+
+    def rank(x: Atom) -> tuple[int, bool, int]:
+        related = [f for f in facts if x in f.free and len(f.free) > 1]
+        unsolved = sum(not boundaries(x, [f]) for f in related)
+        return -unsolved, not x.integer and any(f.op == "zero" for f in related), -len(related)
+
+    return sorted(wanted, key=lambda x: (x.op == "call", rank(x)))
+
+
+def draw(start: Points, order: Sequence[Atom], facts: Sequence[Formula], seed: int = 0, reach: int = 6) -> Points:
+    """Add a coordinate for each unknown in turn, keeping the points that meet the facts."""
+    points, waiting = start, {f: set(unknowns(polys_in(f))) for f in facts}
+
+    def now_due(x: Atom | None) -> list[Formula]:
+        due = [f for f, needs in waiting.items() if needs <= {*points.coordinates, x}]
+        for f in due:
+            del waiting[f]
+        return due
+
+    if due := now_due(None):
+        points = points.where(np.all([points.meets(f) for f in due], axis=0))
+    for x in order:
+        if points.count:
+            due = now_due(x)
+            points = _with_coordinate(points, x, due, _draws(seed * 64 + len(points.coordinates), 4096 * TRIES, reach))
+    return points
+
+
+def _with_coordinate(points: Points, x: Atom, facts: list[Formula], draws: _Draws) -> Points:
+    count = points.count
+    offset, pick, share, mode = (row[: count * TRIES] for row in draws)
+    anchors = np.array([*(points.plain(b) for b in boundaries(x, facts)), np.zeros(count)])
+    anchors = np.tile(np.nan_to_num(anchors, nan=0, posinf=0, neginf=0), TRIES)
+    # Later tries go to the extreme boundaries, which are the likeliest to bind.
+    columns, choices = np.arange(count * TRIES), max(len(anchors) - 1, 1)
+    anchor = anchors[(pick * choices).astype(int), columns]
+    other = anchors[(share * 7919 % 1 * len(anchors)).astype(int), columns]
+    values = np.select(
+        [mode < 0.15, mode < 0.3, mode < 0.5, mode < 0.7],
+        [anchor, offset, anchor + (other - anchor) * share, anchor * (1 + np.abs(offset)) ** np.sign(offset)],
+        anchor + offset,
+    )
+    values[-count:] = anchors.max(axis=0)[-count:] + np.abs(offset[-count:])
+    if any(f.op == "zero" for f in facts):
+        values[: 3 * count] = anchor[: 3 * count]
+    if x.integer:
+        values = np.where(share < 0.5, np.ceil(values - 1e-9), np.floor(values + 1e-9))
+    tried = Points({y: np.tile(old, TRIES) for y, old in points.coordinates.items()} | {x: values}, count * TRIES)
+    good = np.all([np.isfinite(values), *(tried.meets(f) for f in facts)], axis=0)
+    # Each point keeps its first success; spare successes stand in for the points that had none.
+    rank = np.cumsum(good.reshape(TRIES, count), axis=0).ravel()
+    return tried.where(np.flatnonzero(good)[np.argsort(rank[good], kind="stable")][:count])

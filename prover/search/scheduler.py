@@ -1,0 +1,130 @@
+"""Best-first search for a proof.
+
+A tactic looks at a goal and offers moves. A move is a generator: it yields each subgoal, is sent its proof, and
+returns the proof of the goal. Subgoals that a sample point breaks are dropped at once, which keeps the search narrow.
+"""
+
+import heapq
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+from prover.kernel.errors import TooLarge
+from prover.kernel.formulas import FALSE, SIGNS, Formula, formula
+from prover.kernel.rules import Step
+from prover.search.algebra import weight
+from prover.search.context import Context
+from prover.search.rewriting import Rewrite
+
+
+class Goal(NamedTuple):
+    context: Context
+    formula: Formula
+
+
+Attempt = Generator[Goal, Step, Step | None]
+
+
+class Move(NamedTuple):
+    cost: float
+    attempt: Attempt
+    outlook: float | None = None  # the weight of the hardest subgoal, if that is known
+
+
+class Tactic(NamedTuple):
+    delay: float  # how long to put off even looking for its moves
+    moves: Callable[[Context, Formula], Iterable[Move]]
+
+
+@dataclass(eq=False)
+class _Node:
+    goal: Goal
+    depth: float
+    waiting: list[tuple["_Node", Move, Rewrite | None]] = field(default_factory=list)
+    shelved: list[tuple[float, Tactic | Move]] = field(default_factory=list)
+    proof: Step | None = None
+
+
+class Search:
+    """One search, which can be run for some steps at a time."""
+
+    def __init__(self, tactics: Mapping[str, Sequence[Tactic]], context: Context, goal: Formula) -> None:
+        self._tactics, self._budget = tactics, context.engine.budget
+        self._nodes: dict[Goal, _Node] = {}
+        self._queue: list[tuple[float, int, _Node, Tactic | Move]] = []
+        self._tickets = count()
+        self._root = _Node(Goal(context, goal), 0)
+        self._push(0, self._root, Move(0, _just(self._root.goal)))
+
+    def run(self, steps: float) -> Step | None:
+        floor = self._budget.steps - steps
+        while self._queue and not self._root.proof and self._budget.steps > floor:
+            priority, _, node, work = heapq.heappop(self._queue)
+            if not self._wanted(node, set()):
+                node.shelved.append((priority, work))
+                continue
+            self._budget.spend(0.3)
+            try:
+                self._work_on(node, work)
+            except (TooLarge, ZeroDivisionError):
+                continue
+        return self._root.proof
+
+    def _work_on(self, node: _Node, work: Tactic | Move) -> None:
+        if isinstance(work, Move):
+            self._advance(node, work, None)
+            return
+        for move in work.moves(*node.goal):
+            outlook = weight(node.goal.formula.poly) if move.outlook is None else move.outlook
+            self._push(node.depth + move.cost + outlook, node, move)
+
+    def _push(self, priority: float, node: _Node, work: Tactic | Move) -> None:
+        heapq.heappush(self._queue, (priority, next(self._tickets), node, work))
+
+    def _wanted(self, node: _Node, seen: set[_Node]) -> bool:
+        seen.add(node)
+        parents = (parent for parent, _, _ in node.waiting if parent not in seen)
+        return not node.proof and (node is self._root or any(self._wanted(parent, seen) for parent in parents))
+
+    def _advance(self, node: _Node, move: Move, proof: Step | None) -> None:
+        """Run a move until it finishes, fails, or has to wait."""
+        depth = node.depth + move.cost
+        try:
+            while proof := self._request(move.attempt.send(proof), depth, node, move):  # type: ignore[arg-type]
+                pass
+        except StopIteration as finished:
+            if finished.value:
+                self._settle(node, finished.value)
+
+    def _request(self, goal: Goal, depth: float, parent: _Node, move: Move) -> Step | None:
+        context, f = goal
+        if f in context.proved:
+            return context.proved[f]
+        if (parent is not self._root or f is FALSE) and not context.plausible(f):
+            return None
+        if proof := context.at_once(f):
+            return proof
+        rewrite = context.algebra.canonical(f.poly) if f.op in SIGNS else None
+        goal = Goal(context, formula(f.op, rewrite.new) if rewrite else f)
+        if not (node := self._nodes.get(goal)):
+            if not context.plausible(goal.formula):
+                return None
+            node = self._nodes[goal] = _Node(goal, depth)
+            start = depth + weight(goal.formula.poly)
+            node.shelved = [(start + tactic.delay, tactic) for tactic in self._tactics.get(f.op, ())]
+        node.waiting.append((parent, move, rewrite))
+        while node.shelved:
+            priority, work = node.shelved.pop(0)
+            self._push(priority, node, work)
+        return None
+
+    def _settle(self, node: _Node, proof: Step) -> None:
+        node.proof = node.goal.context.proved[node.goal.formula] = proof
+        for parent, move, rewrite in node.waiting:
+            if not parent.proof:
+                self._advance(parent, move, rewrite.carry_back(proof) if rewrite else proof)
+
+
+def _just(goal: Goal) -> Attempt:
+    return (yield goal)

@@ -1,0 +1,1 @@
+"""Ways to reduce a goal to simpler ones. `table` lists them."""

@@ -1,0 +1,99 @@
+"""Interval arithmetic over the ranges of the variables, halving the box until every piece is settled."""
+
+from collections.abc import Iterator, Sequence
+
+from flint import ctx, fmpq
+
+from prover.kernel import functions as fn
+from prover.kernel.formulas import Formula, formula, implies, nonnegative
+from prover.kernel.intervals import Enclosure, between
+from prover.kernel.polys import Atom, Poly
+from prover.kernel.rules import Side, Step, box_formula, box_test, halves
+from prover.search import steps
+from prover.search.algebra import all_atoms, simplest_between, unwrapped, variables
+from prover.search.budget import Budget
+from prover.search.constants import rational_bounds
+from prover.search.context import Context
+from prover.search.scheduler import Attempt, Goal, Move
+from prover.search.tactics.moves import restated_as, touches_zero
+
+BITS = 128
+MAX_DEPTH = 45
+MAX_VARIABLES = 4
+ALLOWANCES = ((-0.5, 1), (0.3, 60), (2.5, 600), (5, 6000))  # the cost of a move, and the boxes that it may try
+Cut = tuple[int, fmpq] | None
+
+
+def numeric_range(context: Context, x: Atom) -> tuple[fmpq | None, fmpq | None]:
+    """Rational bounds on a variable that no sample point breaks."""
+    candidates = [bounds for b in context.boundaries(x) if not b.free and (bounds := rational_bounds(b))]
+    lows = sorted((low for low, _ in candidates), reverse=True)
+    highs = sorted(high for _, high in candidates)
+    return (
+        next((low for low in lows if context.at_once(nonnegative(x.poly - low))), None),
+        next((high for high in highs if context.at_once(nonnegative(high - x.poly))), None),
+    )
+
+
+def by_intervals(context: Context, goal: Formula) -> Iterator[Move]:
+    p = unwrapped(goal.poly)
+    if not 0 < len(p.free) <= MAX_VARIABLES * 2:
+        return
+    sides, values = [], {}
+    for x in variables(p):
+        low, high = numeric_range(context, x)
+        if low == 0 and x in context.signs and fn.log(x.poly).atom in all_atoms(p):
+            # The box is closed, so reach towards 0 through the logarithm.
+            bounds = rational_bounds(fn.log(high + x.poly * 0)) if high else None
+            stand_in = context.fresh(f"log {x.name}", False, goal)
+            p, values[stand_in] = fn.substitute(p, {x: fn.exp(stand_in.poly)}), fn.log(x.poly)
+            x, low, high = stand_in, None, bounds[1] if bounds else None
+        sides.append((x, low, high))
+
+    def attempt(allowance: int) -> Attempt:
+        sign = formula(goal.op, p)
+        if (cuts := _bisect(sign, sides, allowance, context.engine.budget)) is None:
+            return None
+        general = Step("enclose", implies(box_formula(sides), sign), (), (BITS, tuple(sides), tuple(cuts)))
+        for stand_in, value in values.items():
+            general = steps.specialise(steps.generalise(stand_in, general), value)
+        return restated_as(context, goal, steps.detach(general, (yield Goal(context, general.conclusion.parts[0]))))
+
+    bounded = all(low is not None and high is not None for _, low, high in sides)
+    tries = 1 if len(sides) > MAX_VARIABLES or touches_zero(context, goal.poly) else 4 if bounded else 2
+    for cost, allowance in ALLOWANCES[:tries]:
+        yield Move(cost, attempt(allowance), None if allowance > 100 else 0)
+
+
+def _bisect(sign: Formula, sides: Sequence[Side], allowance: int, budget: Budget) -> list[Cut] | None:
+    holds_in = box_test(sign, [x for x, _, _ in sides])
+    cuts: list[Cut] = []
+    boxes = [(sides, 0)]
+    with ctx.workprec(BITS):
+        while boxes:
+            box, depth = boxes.pop()
+            budget.spend(len(sign.poly.terms) / 30)
+            if holds_in(box):
+                cuts.append(None)
+            elif len(cuts) + 1 >= allowance or depth >= MAX_DEPTH or _fails_in_the_middle(sign.poly, box):
+                return None
+            else:
+                index = depth % len(box)
+                cuts.append((index, middle := _middle(*box[index][1:])))
+                boxes += [(half, depth + 1) for half in halves(box, index, middle)]
+    return cuts
+
+
+def _fails_in_the_middle(p: Poly, box: Sequence[Side]) -> bool:
+    middles = {x: _middle(low, high) for x, low, high in box}
+    return not Enclosure({x: between(middle, middle) for x, middle in middles.items()}).of(p)[0] >= 0
+
+
+def _middle(low: fmpq | None, high: fmpq | None) -> fmpq:
+    if low is not None and high is not None:
+        if 0 < low < high / 64:
+            return low * 2 ** ((high / low).floor().bit_length() // 2)
+        return simplest_between(low + (high - low) * fmpq(2, 5), low + (high - low) * fmpq(3, 5))
+    if low is not None:
+        return low + max(abs(low), fmpq(1))
+    return fmpq(0) if high is None else high - max(abs(high), fmpq(1))

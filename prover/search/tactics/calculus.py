@@ -1,0 +1,124 @@
+"""Slide one quantity to a point where the goal is simpler, along a slope whose sign is proved."""
+
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+
+from prover.kernel import functions as fn
+from prover.kernel.calculus import derivative
+from prover.kernel.errors import Rejected, TooLarge
+from prover.kernel.formulas import Formula, formula, negation, nonnegative, positive
+from prover.kernel.polys import ONE, ZERO, Atom, Poly
+from prover.kernel.rules import Step, monotone_premises
+from prover.search import laws, lemmas, steps
+from prover.search.algebra import all_atoms, at, factors, grouped, part_of, roots, unwrapped, variables, weight
+from prover.search.context import Context
+from prover.search.scheduler import Attempt, Goal, Move
+from prover.search.tactics.moves import TIE_PENALTY, restated_as, touches_zero
+
+SMOOTH = ("variable", "exp", "log", "inverse", "power", "pi")
+MAX_SLIDES = 7
+
+
+def rise(context: Context, f: Poly, x: Atom, low: Poly, high: Poly, strict: bool) -> Generator[Goal, Step, Step]:
+    """f(high) - f(low) >= 0, assuming high - low >= 0; or both strictly."""
+    order, *universals = monotone_premises(f, x, low, high, strict)
+    proofs = []
+    for general in reversed(universals):
+        between, claim = general.body.parts
+        inside = yield Goal(context.suppose(between, after="slide") if x in claim.free else context, claim)
+        proofs.append(steps.generalise(x, steps.discharge(general.body, inside)))
+    conclusion = formula(order.op, at(f, x, high) - at(f, x, low))
+    return Step("monotone", conclusion, (steps.assume(order), *reversed(proofs)), (f, x, low, high))
+
+
+def scalings(context: Context, p: Poly, target: Atom) -> Iterator[Poly]:
+    """Positive multiples of p that may have a simpler derivative."""
+    yield p
+    moving = lambda a: target is a or target in all_atoms(a.poly)  # noqa: E731
+    divisors = [part_of(m, lambda a: a.positive and moving(a)) for m, _ in p.items] if len(p.terms) <= 8 else []
+    for a in p.atoms:  # a logarithm with a constant coefficient differentiates away
+        if a.op == "log" and moving(a) and (coefficient := grouped(p, lambda b: b is a).get(a.poly)):  # noqa: B023
+            if any(map(moving, coefficient.atoms)) and (term := context.algebra.as_term(coefficient)):
+                divisors.insert(0, term.new if fn.positive_term(term.new) else -term.new)
+    for divisor in list(dict.fromkeys(divisors))[:5]:
+        if divisor.free:
+            yield p * fn.inverse(divisor)
+
+
+def abstracted(p: Poly, target: Atom, x: Atom) -> Poly:
+    """p with x for the target, except inside functions that have no derivative."""
+    p = unwrapped(p)
+    fixed = {a: a.poly for a in all_atoms(p) if a.op not in SMOOTH}
+    return fn.substitute(p, fixed | dict.fromkeys(unwrapped(target.poly).atoms, x.poly))
+
+
+def slide(context: Context, goal: Formula) -> Iterator[Move]:
+    if context.history.count("slide") >= MAX_SLIDES:
+        return
+    x = context.fresh("t", False, goal)
+    for target in all_atoms(goal.poly):
+        if target.free and (target.op == "variable" or target.op not in SMOOTH):
+            for rank, scaled in enumerate(scalings(context, goal.poly, target)):
+                with suppress(Rejected, TooLarge, ZeroDivisionError):
+                    yield from _slides(context, goal, abstracted(scaled, target, x), x, target, 1.0 + 0.2 * bool(rank))
+
+
+def _anchors(context: Context, f: Poly, x: Atom, target: Atom, slope: Poly) -> dict[Poly, float]:
+    """Where to slide to, and at what extra cost: a bound, a stationary point, or where a part of the goal is trivial."""
+    if target.op == "variable":
+        bounds = context.boundaries(target)
+    else:
+        stand_in = [fn.substitute(s.conclusion.poly, {target: x.poly}) for s in (*lemmas.about(context, target), *context.facts)]
+        bounds = [root for p in stand_in if x in p.free for root in roots(p, x)]
+    special = [ZERO, ONE, *(root for a in all_atoms(f) if a.op == "log" and x in a.free for root in roots(a.poly, x))]
+    special += [y.poly for y in variables(f) if y is not x]
+    stationary: list[Poly] = []
+    if target.op == "variable" and (cleared := context.algebra.canonical(slope).new):
+        stationary = [root for piece, _ in factors(cleared)[1] for root in roots(piece, target)]
+    found = dict.fromkeys(special, 0.5) | dict.fromkeys(stationary, 0.1) | dict.fromkeys(bounds, 0.0)
+    return {anchor: cost for anchor, cost in found.items() if target not in all_atoms(anchor)}
+
+
+def _slides(context: Context, goal: Formula, f: Poly, x: Atom, target: Atom, cost: float) -> Iterator[Move]:
+    if x not in f.free:
+        return
+    context.engine.budget.spend(1)
+    here = context.algebra.normal(target.poly).new
+    slope = at(derivative(f, x)[0], x, here)
+    for anchor, extra in _anchors(context, f, x, target, slope).items():
+        points = context.points(slope, anchor, goal.poly)
+        if not points.is_defined(anchor) or not points.agree(slope, here - anchor):
+            continue
+        start = at(f, x, anchor)
+        if not points.is_defined(start) or not context.plausible(nonnegative(start)):
+            continue
+        outlook = max(weight(start), weight(slope) - 0.3) + 0.15 * min(weight(start), weight(slope))
+        tied = touches_zero(context, start)
+        for strict in (False, True) if goal.op == "positive" else (False,):
+            penalty = TIE_PENALTY * (goal.op == "positive" and strict != tied)
+            if start or strict or goal.op == "nonnegative":
+                yield Move(cost + extra + penalty, _slid(context, goal, f, x, here, anchor, strict), outlook)
+
+
+def _slid(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, anchor: Poly, strict: bool) -> Attempt:
+    """The goal holds at the anchor, and only gains on the way from there."""
+    sign = positive if strict else nonnegative
+    start = yield Goal(context, formula("nonnegative" if strict else goal.op, at(f, x, anchor)))
+
+    def gain(side: int, order: Step) -> Generator[Goal, Step, Step]:
+        ends = (anchor, here) if side > 0 else (here, anchor)
+        risen = yield from rise(context, f * side, x, *ends, strict)
+        return steps.add_up(formula(goal.op, at(f, x, here)), start, laws.cut(order, risen))
+
+    for side in (1, -1):
+        if context.plausible(nonnegative((here - anchor) * side)):
+            order = yield Goal(context, sign((here - anchor) * side))
+            return restated_as(context, goal, (yield from gain(side, order)))
+    above = steps.assume(nonnegative(here - anchor))
+    below = steps.assume(negation(above.conclusion))
+    if strict:
+        apart = yield Goal(context, formula("nonzero", here - anchor))
+        above = laws.strictly(above, apart)
+    upward = yield from gain(1, above)
+    downward = yield from gain(-1, below if strict else laws.weaken(below))
+    return restated_as(context, goal, laws.either_way(nonnegative(here - anchor), upward, downward))

@@ -1,0 +1,79 @@
+"""Shapes of move that several tactics share."""
+
+from collections.abc import Generator, Iterator, Sequence
+
+from prover.kernel.formulas import FALSE, Formula, formula, negation, nonnegative, positive, zero
+from prover.kernel.polys import Poly
+from prover.kernel.rules import Step
+from prover.search import laws, steps
+from prover.search.algebra import weight
+from prover.search.context import Context
+from prover.search.scheduler import Attempt, Goal, Move
+
+Product = Sequence[Poly | Step]  # a polynomial is still to be shown nonnegative
+TIE_PENALTY = 1.5
+
+
+def each(*goals: Goal) -> Generator[Goal, Step, list[Step]]:
+    proofs = []
+    for goal in goals:
+        proofs.append((yield goal))
+    return proofs
+
+
+def touches_zero(context: Context, p: Poly) -> bool:
+    return not p or bool(context.points(p).ties(p).any())
+
+
+def as_sum(context: Context, goal: Formula, cost: float, *products: Product, exact: Sequence[steps.Summand] = ()) -> Iterator[Move]:
+    """The goal's polynomial is a sum of nonnegative products, plus multiples of equations."""
+    products = tuple(product for product in products if all(product))
+    open_parts = [p for product in products for p in product if isinstance(p, Poly) and not p.evidently_nonnegative()]
+    if goal.poly in open_parts or not context.plausible(*map(nonnegative, open_parts)):
+        return
+    weights = sorted(map(weight, open_parts), reverse=True) or [0]
+    outlook = weights[0] + 0.15 * sum(weights[1:])
+
+    def attempt(strict: Product | None) -> Attempt:
+        wanted = [(p, product is strict) for product in products for p in product if isinstance(p, Poly)]
+        proofs = {}
+        for p, sharp in sorted(wanted, key=lambda need: -weight(need[0])):
+            proofs[p, sharp] = yield Goal(context, positive(p) if sharp else nonnegative(p))
+        summands = [[proofs[p, q is strict] if isinstance(p, Poly) else p for p in q] for q in products]
+        return steps.combine(goal, *((1, *facts) for facts in summands), *exact)
+
+    if goal.op == "nonnegative":
+        yield Move(cost, attempt(None), outlook)
+        return
+    sharp = [q for q in products if all(isinstance(p, Poly) or p.conclusion.op == "positive" for p in q)]
+    ties = [any(isinstance(p, Poly) and touches_zero(context, p) for p in q) for q in sharp]
+    for rank, index in enumerate(sorted(range(len(sharp)), key=ties.__getitem__)[:2]):
+        yield Move(cost + TIE_PENALTY * ties[index] + rank, attempt(sharp[index]), outlook)
+
+
+def in_cases(context: Context, goal: Formula, fact: Formula, after: object = None) -> Attempt:
+    """Prove the goal where the fact holds, then where it does not."""
+    if_so = yield Goal(context.suppose(fact, after=after or fact), goal)
+    if_not = yield from _case(context.suppose(negation(fact), after=after or fact), goal)
+    return laws.either_way(fact, if_so, if_not)
+
+
+def _case(context: Context, goal: Formula) -> Generator[Goal, Step, Step]:
+    if absurd := context.at_once(FALSE):
+        return laws.as_goal(goal, absurd)
+    return (yield Goal(context, goal))
+
+
+def in_sign_cases(context: Context, goal: Formula, p: Poly) -> Attempt:
+    branches = []
+    for case in (positive(p), zero(p), positive(-p)):
+        branches.append((yield from _case(context.suppose(case, after=p), goal)))
+    return laws.by_sign(p, *branches)
+
+
+def restated_as(context: Context, goal: Formula, fact: Step) -> Step | None:
+    """The goal, from a fact that differs from it only in form."""
+    fact = context.restate(fact)
+    if formula(goal.op, fact.conclusion.poly) is goal:
+        return laws.as_goal(goal, fact)
+    return context.extend(fact).at_once(goal)

@@ -1,0 +1,110 @@
+"""Case splits."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+from flint import fmpq
+
+from prover.kernel.calculus import derivative
+from prover.kernel.errors import Rejected
+from prover.kernel.formulas import FALSE, Formula, nonnegative, positive
+from prover.kernel.polys import Atom, Poly
+from prover.search import laws
+from prover.search.algebra import all_atoms, at, exactly, simplest_between, variables, weight
+from prover.search.context import Context
+from prover.search.numeric import Floats, Points
+from prover.search.scheduler import Move
+from prover.search.tactics.boxes import numeric_range
+from prover.search.tactics.calculus import abstracted, scalings
+from prover.search.tactics.moves import in_cases, in_sign_cases
+
+MAX_RANGE_SPLITS = 7
+FEW = 8
+
+
+def on_signs(context: Context, goal: Formula) -> Iterator[Move]:
+    """Split on whatever keeps an atom from being rewritten, and on the signs of variables and logarithms."""
+    in_goal = all_atoms(goal.poly)
+    relevant = [s.conclusion.poly for s in context.facts if goal is FALSE or s.conclusion.free & goal.free]
+    blocked = [a for a in dict.fromkeys([*in_goal, *(a for p in relevant for a in all_atoms(p))]) if a.free]
+    signs: dict[Poly, float] = {}
+    orders: dict[Formula, float] = {}
+    for a in sorted(blocked, key=lambda a: a.key):
+        if a.op in ("inverse", "power"):
+            signs.setdefault(a.args[0], -0.6 + 0.3 * len(signs) + (a not in in_goal))
+        elif a.op in ("abs", "min", "max"):
+            orders.setdefault(nonnegative(laws.difference(a)), -0.2 + 0.8 * len(orders) + 0.3 * (a not in in_goal))
+        elif a.op == "binomial":
+            orders |= {nonnegative(a.args[0] - a.args[1]): 0, nonnegative(a.args[1]): 0.5}
+    for a in in_goal:
+        if a.op == "variable" and a not in context.signs:
+            one_sided = any(context.plausible(nonnegative(a.poly * side)) for side in (1, -1))
+            signs.setdefault(a.poly, 1.3 if one_sided else 2.2)
+        elif a.op in ("log", "floor") and a.free and not any(context.plausible(positive(a.poly * s)) for s in (1, -1)):
+            orders.setdefault(positive(a.poly), 2.5)
+        elif a.op == "factorial" and not context.plausible(positive(a.args[0])):
+            orders.setdefault(positive(a.args[0]), 1)
+    for p, cost in signs.items():
+        if p not in context.history:
+            yield Move(cost, in_sign_cases(context, goal, p))
+    for order, cost in orders.items():
+        if order not in context.history:
+            yield Move(cost, in_cases(context, goal, order))
+
+
+def on_ranges(context: Context, goal: Formula) -> Iterator[Move]:
+    """Cut the range of a variable: past its first few integers, or where the slope of the goal settles."""
+    if (done := context.history.count("range")) >= MAX_RANGE_SPLITS:
+        return
+    names = variables(goal.poly)
+    for x in names:
+        low, high = numeric_range(context, x)
+        cuts = _turning_points(context, goal.poly, x, low, high) if len(names) == 1 else {}
+        if x.integer:
+            cuts = {fmpq(cut.ceil()): cost for cut, cost in cuts.items()}
+        if x.integer and low is not None:
+            if high is not None and high - low <= FEW:
+                yield Move(0, in_cases(context, goal, nonnegative(x.poly - low - 1)), weight(goal.poly) - 1)
+                continue
+            extra = 0.5 * (len(names) - 1) + done
+            cuts = {low + 1: 1.2 + extra, low + 3: 2 + extra, low + FEW: 2.8 + extra, low * 4 + FEW: 3.5 + extra} | cuts
+        elif not x.integer:
+            cuts.setdefault(fmpq(1), 3.5 + done)
+        for cut, cost in cuts.items():
+            if (low is None or low < cut) and (high is None or cut < high):
+                yield Move(cost, in_cases(context, goal, nonnegative(x.poly - cut), after="range"))
+
+
+def _turning_points(context: Context, p: Poly, x: Atom, low: fmpq | None, high: fmpq | None) -> dict[fmpq, float]:
+    """Simple numbers just outside the stretch in which the slope changes sign, and ties within it."""
+    grid = _grid(low, high)
+    points, t = Points({x: grid}, len(grid)), context.fresh("t", False, positive(p))
+    cuts: dict[fmpq, float] = {}
+    for scaled in scalings(context, p, x):
+        with suppress(Rejected):
+            margin, _, noise = points.value(at(derivative(abstracted(scaled, x, t), t)[0], t, x.poly))
+            clear = np.abs(margin) > noise
+            places, signs = grid[clear], np.sign(margin[clear])
+            turns = np.flatnonzero(signs[1:] != signs[:-1])
+            for turn in turns[:4]:
+                before, after = exactly(places[turn]), exactly(places[turn + 1])
+                middle = simplest_between(before, after)
+                if not context.algebra.canonical(at(p, x, x.poly * 0 + middle)).new:
+                    cuts[middle] = 0
+            if len(turns):
+                first, last = exactly(places[turns[0]]), exactly(places[turns[-1] + 1])
+                step = min(abs(first) + 1, (first - low) if low is not None else abs(first) + 1)
+                cuts.setdefault(simplest_between(first - step * fmpq(3, 4), first - step / 4), 0.9)
+                step = min(abs(last) + 1, (high - last) if high is not None else abs(last) + 1)
+                cuts.setdefault(simplest_between(last + step / 4, last + step * fmpq(3, 4)), 0.7)
+    return cuts
+
+
+def _grid(low: fmpq | None, high: fmpq | None) -> Floats:
+    offsets = np.geomspace(1e-5, 1e60, 900)
+    ends = [float(end) for end in (low, high) if end is not None and end.height_bits() < 900]
+    around = [centre + offsets * side for centre in (*ends, 0.0) for side in (1, -1)]
+    grid = np.unique(np.concatenate([*around, np.linspace(*ends, 200) if len(ends) == 2 else []]))
+    least, most = ends[0] if low is not None and ends else -np.inf, ends[-1] if high is not None and ends else np.inf
+    return grid[(grid > least) & (grid < most)]

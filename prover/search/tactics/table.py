@@ -1,0 +1,44 @@
+"""The tactics, by the kind of goal that they apply to. Cheap and often useful ones have the least delay."""
+
+from prover.search.limits import goals
+from prover.search.scheduler import Tactic
+from prover.search.tactics import boxes, calculus, comparison, integers, logic, polynomial, splitting, substitution
+
+_HYPOTHESES = [
+    Tactic(-1, logic.open_witness),
+    Tactic(-1, logic.instantiate),
+    Tactic(0, logic.if_contradictory),
+    Tactic(0.5, logic.split_hypothesis),
+]
+_RELATIONS = [*_HYPOTHESES, Tactic(0, splitting.on_signs), Tactic(0, integers.induction), Tactic(1, splitting.on_ranges)]
+_INEQUALITIES = [
+    *_RELATIONS,
+    Tactic(-1, polynomial.factorise),
+    Tactic(-1, boxes.by_intervals),
+    Tactic(-0.5, comparison.of_logarithms),
+    Tactic(-0.5, substitution.by_facts),
+    Tactic(0, comparison.of_exponentials),
+    Tactic(0, polynomial.complete_square),
+    Tactic(0, calculus.slide),
+    Tactic(0, integers.round_goal),
+    Tactic(0.3, substitution.by_tangents),
+    Tactic(0.3, substitution.by_factorial_bounds),
+    Tactic(0.5, polynomial.share_out),
+    Tactic(1, polynomial.multiply_facts),
+    Tactic(1, logic.contrapose),
+]
+
+TACTICS: dict[str, list[Tactic]] = {
+    "positive": _INEQUALITIES,
+    "nonnegative": _INEQUALITIES,
+    "zero": [*_RELATIONS, Tactic(0, logic.both_bounds)],
+    "nonzero": [*_HYPOTHESES, Tactic(0, splitting.on_signs), Tactic(0, logic.either_sign)],
+    "integer": _HYPOTHESES,
+    "and": [Tactic(0, logic.conjunction)],
+    "or": [Tactic(0, logic.disjunction)],
+    "implies": [Tactic(0, logic.implication)],
+    "forall": [Tactic(0, logic.universal)],
+    "at_infinity": [Tactic(0, goals.prove_limit)],
+    "at_zero": [Tactic(0, goals.prove_limit)],
+    "not": [Tactic(0, goals.refute_limit)],
+}
