@@ -1,0 +1,188 @@
+"""Find comparisons between numbers, in formulas and in prose, without parsing anything."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from prover.notes.note import MATHS, Formula, Note, Range
+from prover.notes.vocabulary import Vocabulary
+
+ARITHMETIC = Vocabulary("arithmetic")
+
+SIGNS = {
+    spelling: sign
+    for sign, spellings in {
+        "=": "=",
+        "≈": r"≈ ≃ ≅ ~= \approx \simeq \doteq",
+        "<": r"< \lt",
+        ">": r"> \gt",
+        "<=": r"<= ≤ ⩽ \le \leq \leqslant",
+        ">=": r">= ≥ ⩾ \ge \geq \geqslant",
+    }.items()
+    for spelling in spellings.split()
+}
+_RELATION = r"(?:[<>~]=|[=≈≃≅<>≤≥⩽⩾]|\\(?:approx|simeq|doteq|[lg]t|[lg]eq?(?:slant)?)(?![A-Za-z]))"
+_DIGIT = "0-9⁰¹²³⁴-⁹¼-¾⅐-⅞"
+_FUNCTION = r"sqrt|log|ln|exp|max|min|floor|ceil|abs"
+# A digit that is no index, a relation and another digit, with nothing between them but brackets and markup.
+_ANCHOR = re.compile(
+    rf"[{_DIGIT}](?<![a-df-wyzA-Z_]\d)(?<![_]\{{\d)(?<![ (+=$-][a-df-zA-Z]\^\d)"
+    rf"(?:[\s&)}}\]|!%⌉⌋*]|\\[\\,;!% ]|\\(?:r[a-z]+|[bB]ig+r?|nonumber|quad|pi|[lc]?dots)\b|[.…π]){{0,80}}+{_RELATION}"
+    rf"(?:[\s&({{\[|√⌈⌊*.−-]|\\[,;! ]|\\[a-zB]+|{_FUNCTION}|[_^e]){{0,40}}+(?=[{_DIGIT}])"
+    r"|\\(?:sum|prod)_\{[a-z] ?= ?\d+\}\^\{?\d"
+)
+_STRUCTURE = re.compile(
+    rf"""(?P<same_line>\\\\(?:\[\w+\])?(?:\s|&|\\q?quad)*+(?={_RELATION}|[-+]|\\(?:times|cdot))
+           | (?:[-+]|\\times|\\cdot)[\s{{}}]*\\\\[\s&]* | (?:&|\\q?quad)(?:\s|&|\\q?quad)*+(?={_RELATION}|[-+]))
+      | (?P<relation>(?<![!:=<>-])(?<!\\not){_RELATION}(?![=<>]))(?:\s|&|\\q?quad)*
+      | (?P<stop>\\\\(?:\[\w+\])? | \\(?:q?quad|implies|iff|Rightarrow|Longrightarrow|therefore)\b | [&;⇒∴]
+           | ,(?!\d|\\!) | \\(?:begin|end)\{{(?:align|split|gather|equation|eqnarray)\w*\*?\}})
+      | \\(?:text\w*|mbox)\{{(?P<text>[^{{}}]*)\}}
+      | (?P<open>\\begin\b|[({{\[]) | (?P<close>\\end\b|[)}}\]]) | \\[A-Za-z]+ | \\[^{{}}]""",
+    re.VERBOSE,
+)
+_OPERATOR = r"[-+*/^×·⋅÷−–=≈<>≤≥]"
+_RUN = re.compile(
+    rf"""(?:[{_DIGIT}⁻⁺₀-₉()√⌈⌉⌊⌋%π]|{_OPERATOR}(?:[ \t]*\n)?|\n(?=[ \t]*[=≈+×])|[^\S\n]|(?<=[\d)])!|~=
+          |(?<=\d)[.,](?=\d)|(?<=\s)\.(?=\d)|(?<=\d)(?:\.\.\.|…)|(?<=\d)(?:x|[eE]-?)(?=\d)|(?<=[\d)]\ )x(?=\ [\d(])
+          |\b(?:{_FUNCTION})(?:_?\d+)?(?=[ (₀-₉])|\be(?=\^))+""",
+    re.VERBOSE,
+)
+_PROSE_RELATION = re.compile(rf"(?<![-=<>]){_RELATION}(?![=<>])")
+_LEADING = re.compile(r"(?:\s|\*+(?=[\d(])|\)(?=\s))*")
+_MARKER = re.compile(r"[ \t>]*(?:(?:[-*+–]|\(?\d{1,2}\))\s+)?")
+_ASIDE = re.compile(r"(?<=[\d%)*])\s+(?:\(|[-–]\s*$|[-=]+>)")
+_TRAILING_TEXT = re.compile(r"(?:\\[,;: ]|[\s~])*\\(?:text\w*|mathrm|mbox)\{([^{}]*)\}[\s.]*$")
+_WORD_AFTER = re.compile(r"(?:[\s$*~}]|\\[,;) \]])*([^\W\d]+|\\?%|°)?")
+_LONGEST_RUN = 2000
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One link of a chain such as `a = b <= c`."""
+
+    left: Range
+    sign: str
+    right: Range
+    unit: str = ""  # the word after its right side
+    in_prose: bool = False
+    continues: bool = False
+
+
+def may_compare(source: str) -> bool:
+    """A quick look that spares most notes from being read."""
+    return bool(_ANCHOR.search(source))
+
+
+def find_comparisons(note: Note) -> Iterator[Comparison]:
+    formulas: dict[Formula, None] = {}
+    blocks: dict[int, None] = {}
+    for anchor in _ANCHOR.finditer(note.text):
+        if formula := note.formula_at(anchor.start()):
+            formulas[formula] = None
+        elif (index := note.block_index(anchor.start())) >= 0:
+            blocks[index] = None
+    for formula in formulas:
+        yield from _in_formula(note, formula)
+    for block in (note.blocks[index] for index in blocks if note.blocks[index].kind != "field"):
+        for run in _RUN.finditer(note.skeleton, block.start, block.end):
+            if len(run[0]) < _LONGEST_RUN and _PROSE_RELATION.search(run[0]):
+                yield from _in_prose(note, Range(*run.span()))
+
+
+def _trimmed(text: str, start: int, end: int, junk: str = "") -> Range:
+    stretch = text[start:end]
+    end = start + len(stretch.rstrip().rstrip(junk).rstrip())
+    return Range(min(end, start + len(stretch) - len(stretch.lstrip())), end)
+
+
+def _word_after(text: str, offset: int) -> str:
+    return (next(_WORD_AFTER.finditer(text, offset))[1] or "").lstrip("\\")
+
+
+def _links(sides: list[Range | None], signs: list[str], unit: str, in_prose: bool) -> Iterator[Comparison]:
+    for place, ((left, right), sign) in enumerate(zip(pairwise(sides), signs, strict=True), 1):
+        if left and right:
+            last = place == len(signs)
+            yield Comparison(left, SIGNS[sign], right, unit if last else "", in_prose, not last)
+
+
+def _in_formula(note: Note, formula: Formula) -> Iterator[Comparison]:
+    text, (start, end) = note.text, formula.body
+    sides: list[Range | None] = []
+    signs: list[str] = []
+    # `5 + $3 \cdot 2 = 11$` is only the tail of a sum.
+    whole = not re.search(rf"[\d{MATHS}] ?[-+×·/] ?$", note.skeleton[max(0, formula.start - 4) : formula.start])
+    depth = 0
+    for token in (*_STRUCTURE.finditer(text, start, end), None):
+        depth += bool(token and token["open"]) - bool(token and token["close"])
+        if token and (depth or not (token["relation"] or token["stop"] or _ends_statement(token["text"]))):
+            continue
+        stop = token.start() if token else end
+        words = _TRAILING_TEXT.search(text, max(start, stop - 100), stop) if not token or token["stop"] else None
+        sides.append(_trimmed(text, start, words.start() if words else stop, ",") if whole else None)
+        start, whole = token.end() if token else end, True
+        if token and token["relation"]:
+            signs.append(token["relation"])
+            continue
+        if not token and re.match(rf" ?[+×·/] ?[\d{MATHS}]", note.skeleton[formula.end : formula.end + 4]):
+            sides[-1] = None
+        unit = _word_after(words[1], 0) if words else _word_after(text, stop if token else formula.end)
+        yield from _links(sides, signs, unit, in_prose=False)
+        sides, signs = [], []
+
+
+def _ends_statement(words: str | None) -> bool:
+    return bool(words and (words.rstrip().endswith(":") or ARITHMETIC.connective.match(words.strip(" ,("))))
+
+
+def _in_prose(note: Note, run: Range) -> Iterator[Comparison]:
+    text, (start, end) = note.skeleton, run
+    if text[start - 1 : start] in ("", "\n"):
+        start = next(_MARKER.finditer(text, start, end)).end()
+    start = next(_LEADING.finditer(text, start, end)).end()
+    relations = list(_PROSE_RELATION.finditer(text, start, end))
+    if not relations:
+        return
+    if aside := _ASIDE.search(text, relations[-1].end(), end):
+        end = aside.start()
+    cuts = [start, *(edge for relation in relations for edge in relation.span()), end]
+    ranges = [_trimmed(text, *edges) for edges in zip(cuts[::2], cuts[1::2], strict=True)]
+    first, last = _balanced(text, ranges[0]), _balanced(text, _trimmed(text, *ranges[-1], "*("))
+    sides = [
+        first if _starts_cleanly(text, first) else None,
+        *ranges[1:-1],
+        last if _ends_cleanly(text, last) else None,
+    ]
+    yield from _links(sides, [relation[0] for relation in relations], _word_after(text, last.end), in_prose=True)
+
+
+def _balanced(text: str, side: Range) -> Range:
+    """Without the bracket of an aside in which the chain stands."""
+    written = text[slice(*side)]
+    surplus = written.count("(") - written.count(")")
+    opened, closed = surplus > 0 and written[0] == "(", surplus < 0 and written[-1] == ")"
+    return Range(side.start + opened, side.end - closed)
+
+
+def _starts_cleanly(text: str, side: Range) -> bool:
+    """In `x + 2 * 3 = 7` and in `layer 1 = 784 * 128`, the numbers before the sign are not its whole side."""
+    written, before = text[slice(*side)], text[max(0, side.start - 40) : side.start].lower()
+    if not re.match(r"[-−]?[^-−–+*/^×·⋅÷\s]", written) or re.fullmatch(r"[\d.,%*]+|\d+[-–]\d+(?:-\d+)?", written):
+        return False
+    if re.search(rf"(?:[^\s(|*\[\"“:]|\d:|[\w)]\*|\w\(|[^\s\w.,:;|*)>—→⇒∴\"”'#\]] +|{MATHS} *)\Z", before):
+        return False
+    word = re.search(r"([^\W\d]+)\.? +\Z", before)
+    named = word and (ARITHMETIC.operator.fullmatch(word[1]) or ARITHMETIC.label.fullmatch(word[1]))
+    return not named and not any(before[found.end() :].isspace() for found in ARITHMETIC.part_of.finditer(before))
+
+
+def _ends_cleanly(text: str, side: Range) -> bool:
+    after = text[side.end : side.end + 40]
+    if re.match(rf"[^\s.,;:)|*\]\"”?]|[:,]\d|\*\w| *(?:[{MATHS}\\±]|\.\.\.|…)", after):
+        return False
+    word = re.match(r" +([^\W\d]+)", after)
+    if word and not re.fullmatch(r"\**[-−]?[\d.,]+(?:e-?\d+)?%?|\d+/\d+", text[slice(*side)]):
+        return bool(ARITHMETIC.connective.fullmatch(word[1])) or not re.search(r"\s", text[slice(*side)])
+    return not (word and ARITHMETIC.operator.fullmatch(word[1]) and word[1] not in ("a", "s", "h"))

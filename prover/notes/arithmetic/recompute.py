@@ -1,0 +1,177 @@
+"""Decide one comparison with the kernel's arithmetic, giving the writer the benefit of every rounding."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+
+from flint import arb, ctx, fmpq
+
+from prover.kernel import meaning
+from prover.kernel.errors import Rejected, TooLarge
+from prover.kernel.intervals import Enclosure
+from prover.kernel.polys import Poly
+from prover.kernel.terms import Term, number, replace
+from prover.notes.arithmetic.spelling import readings
+from prover.syntax.errors import Unreadable
+from prover.syntax.expressions import parse_expression
+
+_PRECISION = 256
+_MOST_SPELLINGS = 16
+_MOST_ROUNDED = 40
+_LITERAL = re.compile(
+    r"[\s{(]*[-−+]?\s*(?P<digits>\d*\.?\d+)(?P<scale>[eE][-+]?\d+|\s*(?:\\times|\\cdot|[×·*⋅])\s*10(?:\^[-−{(\d)}]+|[⁻⁰¹²³⁴-⁹]+))?"
+    r"(?:/100\))?[\s})]*"
+)
+_DECIMAL = re.compile(r"(?<![\d.])\d*\.\d+(?![\deE])")
+# How far off `≈` may be, by the number of significant digits that the writer gave.
+_LOOSENESS = {1: Fraction(1, 3), 2: Fraction(1, 12), 3: Fraction(1, 50)}
+
+
+class Unchecked(Exception):
+    """The comparison has no value that we can be sure of."""
+
+
+@dataclass(frozen=True)
+class Slip:
+    left: str  # the values of the two sides
+    right: str
+    ratio: float
+
+
+def _ball(poly: Poly) -> arb:
+    low, high = Enclosure({}).of(poly)
+    if not (low.is_finite() and high.is_finite()):
+        raise Unchecked("its value is undefined or too large")
+    return low.union(high)
+
+
+def _arb(value: Fraction) -> arb:
+    return arb(fmpq(value.numerator, value.denominator))
+
+
+@dataclass
+class _Side:
+    text: str
+    term: Term
+
+    @cached_property
+    def poly(self) -> Poly:
+        if not all(map(Enclosure({}).confirms, meaning.domain(self.term))) and "sum" not in self.text:
+            raise Unchecked("its value is undefined or too large")
+        return meaning.value(self.term)
+
+    @cached_property
+    def ball(self) -> arb:
+        return _ball(self.poly)
+
+    @cached_property
+    def literal(self) -> re.Match[str] | None:
+        return _LITERAL.fullmatch(self.text)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.poly.value is not None and self.poly.value.q == 1
+
+    def last_place(self, ignoring_zeros: bool = False) -> arb:
+        """The worth of the last digit shown."""
+        digits = Decimal(self.literal["digits"] if self.literal else 0)
+        place = Fraction(10) ** int((digits.normalize() if ignoring_zeros else digits).as_tuple().exponent)
+        return abs(self.ball) * _arb(place / Fraction(digits)) if digits else _arb(place)
+
+    @property
+    def significant_digits(self) -> int:
+        return len(self.literal["digits"].replace(".", "").strip("0")) if self.literal else 1
+
+    def spread(self) -> arb:
+        """How far the value may move if the decimals in it were rounded. One such as 0.01 is taken as exact."""
+        spread = arb(0)
+        decimals = _DECIMAL.findall(self.text)
+        for written in list(dict.fromkeys(decimals))[:_MOST_ROUNDED]:
+            if len(written.replace(".", "").lstrip("0")) > 1 and not written.endswith(("25", "75", ".5")):
+                half = Fraction(1, 2 * 10 ** len(written.partition(".")[2]))
+                moved = replace(self.term, {number(Fraction(written)): number(Fraction(written) + half)})
+                spread += abs(_ball(meaning.value(moved)) - self.ball)
+        return spread
+
+    def shown(self) -> str:
+        exact = self.poly.value
+        if exact is not None and exact.height_bits() < 130:
+            decimal = Decimal(int(exact.p)) / Decimal(int(exact.q))
+            if exact.q == 1 or (Fraction(decimal) == Fraction(int(exact.p), int(exact.q)) and "frac" not in self.text):
+                return str(exact.p) if exact.q == 1 else f"{decimal:f}"
+            if exact.q < 1000:
+                return f"{exact} ≈ {decimal:.6g}".replace("≈", "=" if len(str(decimal)) < 8 else "≈")
+        return f"about {self.ball.str(6, radius=False)}"
+
+
+def recompute(left: str, sign: str, right: str) -> Slip | None:
+    """None if the comparison holds in some reading. Raises `Unchecked` if it has no reading, or one with no value."""
+    slip = None
+    try:
+        with ctx.workprec(_PRECISION):
+            for first, second in readings(left, right):
+                for a, b in ((a, b) for a in _parse(first) for b in _parse(second)):
+                    if _may_hold(a, sign, b):
+                        return None
+                    slip = slip or Slip(a.shown(), b.shown(), float((a.ball / b.ball).mid()))
+    except (TooLarge, Rejected, ZeroDivisionError):
+        raise Unchecked("its value is undefined or too large") from None
+    if slip is None:
+        raise Unchecked("it cannot be read as arithmetic")
+    return slip
+
+
+def _parse(text: str) -> Iterator[_Side]:
+    """Every meaning of the text, where it is ambiguous."""
+    pending = [text]
+    for _ in range(_MOST_SPELLINGS):
+        if not pending:
+            return
+        spelling = pending.pop(0)
+        try:
+            yield _Side(spelling, parse_expression(spelling))
+        except Unreadable as fault:
+            if not re.fullmatch(r"[\d.]+\s+[\d.]+", spelling[fault.start : fault.end]):  # two numbers, not one product
+                pending += [spelling[: fault.start] + other + spelling[fault.end :] for other in fault.spellings]
+
+
+def _may_hold(a: _Side, sign: str, b: _Side) -> bool:
+    if sign in (">", ">="):
+        return _may_hold(b, sign.replace(">", "<"), a)
+    excess = _ball(a.poly - b.poly)
+    if sign == "<=":
+        return not excess > a.spread() + b.spread()
+    if sign == "<":
+        return not (excess > a.spread() + b.spread() or excess.is_zero())
+    if not abs(excess) > 0 or _rounds_to(a, b) or _rounds_to(b, a):
+        return True
+    if sign == "≈":
+        return _is_near(a, b)
+    return not (a.literal or b.literal or abs(excess) > a.spread() + b.spread())
+
+
+def _rounds_to(exact: _Side, shown: _Side) -> bool:
+    """By rounding or cutting off at the last digit shown; a count may also be rounded up."""
+    if not shown.literal:
+        return False
+    counts = "." not in shown.literal["digits"] and not shown.literal["scale"]
+    place = shown.last_place(ignoring_zeros=counts and not exact.is_whole)
+    spread = arb(0) if exact.literal else exact.spread()
+    shortfall = exact.ball - shown.ball if shown.ball >= 0 else shown.ball - exact.ball
+    up = shown.last_place() * _arb(Fraction(99, 100)) if counts and abs(shown.ball) > 1 else arb(0)
+    half, cut = place / 2, shown.last_place() * _arb(Fraction(999, 1000))
+    return not (shortfall > cut.max(half) + spread or -shortfall > up.max(half) + spread)
+
+
+def _is_near(a: _Side, b: _Side) -> bool:
+    shown = b if b.literal or not a.literal else a
+    if a.ball.is_zero() or b.ball.is_zero():
+        return True
+    ratio = a.ball / b.ball
+    if re.fullmatch(r"\s*(?:10\^\S+|10[⁻⁰¹²³⁴-⁹]+|1[eE]\S+)\s*", b.text):  # an order of magnitude
+        return not (ratio > 10 or ratio < 0.1)
+    looseness = _LOOSENESS[min(shown.significant_digits, max(_LOOSENESS))]
+    return not abs(a.ball - b.ball) > abs(a.ball).max(abs(b.ball)) * _arb(looseness) + a.spread()

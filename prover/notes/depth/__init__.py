@@ -1,0 +1,1 @@
+"""What a note says about depth: its claims, its bounds, and what it cites for them."""

@@ -1,0 +1,54 @@
+"""Reduce a passage to its wording: no markup, one spelling for each sign, and a tag for each notion."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from prover.notes.vocabulary import Vocabulary
+
+WORDING = Vocabulary("wording")
+
+_SIGNS = {
+    **dict.fromkeys(("ge", "geq", "geqslant", "gtrsim", "gg", "succeq", ">=", "⩾", "≳", "≫", "&ge;"), "≥"),
+    **dict.fromkeys(("le", "leq", "leqslant", "lesssim", "ll", "preceq", "<=", "⩽", "≲", "≪", "&le;"), "≤"),
+    **dict.fromkeys(("Rightarrow", "implies", "Longrightarrow", "therefore", "=>", "==>", "⟹"), "⇒"),
+    **dict.fromkeys(("epsilon", "varepsilon", "eps"), "ε"),
+    **dict.fromkeys(("|", "Vert", "lVert", "rVert"), "‖"),
+    **{"to": "→", "->": "→", "-->": "→", "infty": "∞", "asymp": "≍", "gt": ">", "lt": "<", "prod": "∏", "%": "%"},
+    **{"alpha": "α", "beta": "β", "Omega": "Ω", "omega": "ω", "Theta": "Θ"},
+}
+_SIGN = re.compile(r"\\([A-Za-z]+|.)|[<>]=|[=-]{1,2}>|[⩾≳≫⩽≲≪⟹]|&[gl]e;")
+_TYPOGRAPHY = re.compile(
+    r"math\w+|text\w*|emph|[hbt]?rule|hline|(?:top|mid|bottom)rule|left|right|[bB]igg?[lr]?|(?:wide)?(?:tilde|hat)"
+    r"|operatorname|q?quad|noindent|(?:small|med|big)skip|bf|it|em|rm|sf|cal|displaystyle|underline|[\W\d]"
+)
+_ACCENT = re.compile(r"""\\["'`^~]\{?([A-Za-z])\}?|[\u0300-\u036f]""")
+_MARKUP = re.compile(
+    r"\\(?:begin|end)\{[^{}]*\}|</?[a-z]+(?: \w+=[^<>]*)?/?>|(?<=\])\([^()\s]*\)|^[ \t]*>+|==(?=\w)|(?<=\w)==",
+    re.MULTILINE,
+)
+_ORDER = re.compile(r"(?<![^\W\d_])(?:(?:big|cal|c|b|m)?(O|Oh)|(?:big)?(Ω|ω|[oO]mega)|(?:big)?(Θ|Theta)) ?~? ?(?=\()")
+_SPACING = re.compile(r"[\s$*_{}~&`]+|(?<=[^\W_])[-‐‑–](?=[\w$\\])")
+_CONTRACTION = re.compile(r"\b(?:can['’]?t|can not)\b|(n['’]t|(?<=does)nt|(?<=\bdo)nt|(?<=\bis)nt)\b|['’](?=s\b)")
+
+
+def plain(text: str) -> str:
+    """The text without markup or accents, on one line, in its own letter case."""
+    text = _ACCENT.sub(r"\1", unicodedata.normalize("NFKD", _MARKUP.sub(" ", text)))
+    return " ".join(_SPACING.sub(" ", _SIGN.sub(_spell, text)).split())
+
+
+def _spell(sign: re.Match[str]) -> str:
+    name = sign[1] or sign[0]
+    return f" {_SIGNS.get(name, '' if _TYPOGRAPHY.fullmatch(name) else name)} "
+
+
+@lru_cache(maxsize=4096)
+def wording(text: str) -> str:
+    text = _ORDER.sub(lambda order: f" \0{order.lastindex}", plain(text)).lower()
+    text = text.replace("\x001", "BIGO").replace("\x002", "OMEGA").replace("\x003", "THETA")
+    text = _CONTRACTION.sub(lambda found: " not" if found[1] else "cannot" if len(found[0]) > 1 else " ", text)
+    text = re.sub(r" (?=[ ,.;:])", "", text).strip()
+    for tag, phrases in WORDING.group("tags").items():
+        text = phrases.sub(tag, text)
+    return text

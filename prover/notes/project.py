@@ -1,0 +1,20 @@
+"""All that a note may ask of the world, so that its result can be stored with the answers."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from prover.findings import Findings
+
+
+class Project(Protocol):
+    def read(self, path: str) -> str | None:
+        """The text of a file, or None if it is missing, unreadable or outside the project."""
+
+    def named(self, name: str) -> Sequence[str]:
+        """The files whose casefolded name is `name`; `*.tex` asks for every file with that ending."""
+
+    def check_claims(self, text: str) -> Findings:
+        """Check the note's claim blocks, as one claim file that lies where the note does."""
+
+    def ask(self, text: str) -> Findings:
+        """Check a claim file of our own making, which is no part of the project's graph."""

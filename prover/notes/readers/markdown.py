@@ -1,0 +1,112 @@
+"""Markdown as GitHub, Obsidian and Quarto write it."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyromark
+
+from prover.notes.macros import find_macros
+from prover.notes.note import Formula, Note, Range, blank, overwrite, skeleton
+from prover.notes.readers.layout import Layout
+from prover.notes.readers.maths import find_formulas
+from prover.notes.readers.outline import Outline
+
+_OPTIONS = pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_STRIKETHROUGH
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#])(.*?\n)(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_FIELD = re.compile(r"^([\w-]+)[ \t]*[:=][ \t]*(?:[>|][-+]?)?(.*(?:\n[ \t-].*)*)", re.MULTILINE)
+_PROSE_FIELDS = {"title", "subtitle", "summary", "description", "abstract", "claim"}
+_STATUS = re.compile(r"^[-*> \t]*status[*: \t=]*[:=][*: \t\"']*(\w+)", re.IGNORECASE | re.MULTILINE)
+_STATUS_WITHIN = 2000
+_HIDING = re.compile(r"<!--|%%|<(pre|code|script|style|del|s|strike)(?:\s[^<>]*)?>")
+_ESCAPED_DELIMITER = re.compile(r"\\\\(?=[()]|\[(?!\d+(?:pt|ex|em|mm))|\])")
+
+
+@dataclass
+class _Code:
+    """What the Markdown parser finds that is not prose."""
+
+    hidden: list[Range] = field(default_factory=list)
+    maths: list[Formula] = field(default_factory=list)
+    claim_lines: list[tuple[int, str]] = field(default_factory=list)
+
+
+def read(source: str) -> Note:
+    front = _FRONT_MATTER.match(source)
+    body = front.end() if front else 0
+    code = _find_code(source, body)
+    text = blank(source, code.hidden)
+    comments, hidden = _find_hidden(text, body)
+    text = blank(text, hidden)
+    # Some site generators want \\( and \\) around a formula.
+    text = overwrite(text, ((mark.start(), " ") for mark in _ESCAPED_DELIMITER.finditer(text)))
+    fenced = [formula for formula in code.maths if text[slice(*formula.body)].strip()]
+    unfenced = blank(text, (Range(formula.start, formula.end) for formula in fenced))
+    formulas = sorted([*fenced, *find_formulas(unfenced, dollar_is_money=True)])
+    bones = skeleton(text, formulas)
+    outline = Outline(text, bones)
+    for entry in _FIELD.finditer(text, 0, body and body - 4):
+        outline.add(*entry.span(2), kind="heading" if entry[1].lower() in _PROSE_FIELDS else "field")
+    Layout(outline, text, bones).read(body)
+    status = _STATUS.search(text, 0, max(body, _STATUS_WITHIN))
+    return Note(
+        source,
+        text,
+        bones,
+        outline.blocks,
+        formulas,
+        comments,
+        claim_lines=[line for line in code.claim_lines if not any(a <= line[0] < b for a, b in hidden)],
+        macros=dict(macro for _, macro in find_macros(text)),
+        status=status[1].lower() if status else "",
+    )
+
+
+def _find_code(source: str, body: int) -> _Code:
+    # The parser counts bytes. With one byte for each character, it counts characters.
+    narrow = " " * max(0, body - 1) + "\n" * bool(body) + source[body:].encode("ascii", "replace").decode()
+    code = _Code()
+    language = None
+    events: Any = pyromark.events_with_range(narrow, options=_OPTIONS)
+    for event, where in events:
+        if isinstance(event, str):
+            continue
+        start, end = where["start"], where["end"]
+        if "Text" in event:
+            if language == "claim":
+                lines = re.compile(r".*\n|.+").finditer(source, start, end)
+                code.claim_lines += [(line.start(), line[0].rstrip("\n")) for line in lines]
+        elif "Code" in event:
+            if source[start - 1 : start] == source[end : end + 1] == "$":  # GitHub's $`...`$
+                code.hidden += [Range(start, start + 1), Range(end - 1, end)]
+            else:
+                code.hidden.append(Range(start, end))
+        elif event.get("End") == "CodeBlock":
+            language = None
+        elif (opened := event.get("Start")) == "Strikethrough":
+            if source.startswith("~~", start):  # a single tilde usually means "about"
+                code.hidden.append(Range(start, end))
+        elif isinstance(opened, dict) and (block := opened.get("CodeBlock")):
+            language = "" if block == "Indented" else "".join(re.findall(r"\w+", block["Fenced"])[:1]).lower()
+            if language == "math" and (first := source.find("\n", start, end)) >= 0:
+                code.maths.append(Formula(start, end, Range(first + 1, max(first + 1, source.rfind("\n", start, end)))))
+            else:
+                code.hidden.append(Range(start, end))
+    return code
+
+
+def _find_hidden(text: str, position: int) -> tuple[list[tuple[Range, str]], list[Range]]:
+    """The comments, and the ranges of all that HTML and Obsidian keep from the reader."""
+    comments, hidden = [], []
+    unclosed: set[str] = set()
+    while opener := _HIDING.search(text, position):
+        closer = f"</{opener[1]}>" if opener[1] else "-->" if opener[0] == "<!--" else "%%"
+        position = opener.end()
+        if closer in unclosed or (end := text.find(closer, position)) < 0:
+            unclosed.add(closer)
+            continue
+        position = end + len(closer)
+        hidden.append(Range(opener.start(), position))
+        if not opener[1]:
+            comments.append((hidden[-1], text[opener.end() : end]))
+    return comments, hidden

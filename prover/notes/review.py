@@ -1,0 +1,13 @@
+"""What the rules have to say about one note."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from prover.findings import Diagnostic, Skip
+
+
+@dataclass
+class Review:
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    checked: Counter[str] = field(default_factory=Counter)
+    skipped: list[Skip] = field(default_factory=list)

@@ -1,0 +1,44 @@
+"""The words that the rules know, read from the tables beside this file.
+
+An entry is a list of alternatives, each a regular expression in which `<name>` stands for another entry of its table.
+An alternative matches whole words only. A backslash at the end of a line continues it.
+"""
+
+import re
+import tomllib
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+# Between two letters or digits, a match may neither start nor end.
+_EDGE = r"(?:(?<![^\W_])|(?![^\W_]))"
+_CONTINUATION = re.compile(r"\\\n *")
+_REFERENCE = re.compile(r"(?<!\?P)<([a-z_]+)>")
+
+
+class Vocabulary:
+    """Each entry is an attribute, compiled on first use."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.group = cache(self._group)
+
+    @cached_property
+    def table(self) -> dict[str, Any]:
+        return tomllib.loads(Path(__file__).with_name(f"{self._name}.toml").read_text(encoding="utf-8"))
+
+    def __getattr__(self, entry: str) -> re.Pattern[str]:
+        pattern = self._compile(self.table[entry])
+        setattr(self, entry, pattern)
+        return pattern
+
+    def _group(self, section: str) -> dict[str, re.Pattern[str]]:
+        """The entries of one section, in their order."""
+        return {entry: self._compile(alternatives) for entry, alternatives in self.table[section].items()}
+
+    def _compile(self, alternatives: list[str]) -> re.Pattern[str]:
+        return re.compile(f"{_EDGE}{self._either(alternatives)}{_EDGE}")
+
+    def _either(self, alternatives: list[str]) -> str:
+        pattern = _CONTINUATION.sub("", "|".join(alternatives))
+        return _REFERENCE.sub(lambda name: self._either(self.table[name[1]]), f"(?:{pattern})")
