@@ -1,0 +1,97 @@
+"""The premise graph of a whole run: the outlines of its files, joined where one imports another."""
+
+import posixpath
+from typing import TYPE_CHECKING
+
+import networkx as nx
+
+from prover.workspace.errors import CannotRun
+from prover.workspace.paths import library_folder, shown
+from prover.workspace.records import Place, Statement
+from prover.workspace.run import Run
+
+if TYPE_CHECKING:
+    Graph = nx.DiGraph[Place]
+
+_STATUS_OF_KIND = {
+    **dict.fromkeys(("assume", "bound", "composition"), "assumed"),
+    "let": "hypothesis",
+    "cite": "cited",
+    "lost": "unreadable",
+}
+_LACKS = {"upper-bound-only": "shallow lower bound", "lower-bound-only": "deep upper bound"}
+_HEADLINE = "upper bound only, not a separation"
+
+
+class Argument:
+    """An edge leads from a premise to a conclusion, and is `used` if an accepted proof took the premise."""
+
+    def __init__(self, run: Run) -> None:
+        self.statements: dict[Place, Statement] = {}
+        self._names = {report.path: name for name, report in run.files.items()}
+        for report in run.files.values():
+            for statement in report.outline:
+                if statement.place.path == report.path or statement.place not in self.statements:
+                    self.statements[statement.place] = statement
+
+        self.graph: Graph = nx.DiGraph()
+        self.graph.add_nodes_from(self.statements)
+        for place, statement in self.statements.items():
+            self.graph.add_edges_from(((premise, place) for _, premise in statement.listed), used=False)
+            self.graph.add_edges_from(((premise, place) for premise in statement.used), used=True)
+
+    def find(self, name: str) -> list[Statement]:
+        """The statements that go by `name`, `module.name` or `file:line`."""
+        known = [(alias, statement) for statement in self.statements.values() for alias in self._aliases(statement)]
+        if found := {statement.place: statement for alias, statement in known if alias == name}:
+            return list(found.values())
+        from difflib import get_close_matches
+
+        guesses = get_close_matches(name, [alias for alias, _ in known], n=1)
+        advice = f"did you mean `{guesses[0]}`?" if guesses else "one without a name goes by FILE:LINE"
+        raise CannotRun(f"no statement is named `{name}`; {advice}")
+
+    def premises(self, statement: Statement) -> list[Statement]:
+        """What its proof took or, if it has none, what it names."""
+        places = statement.used if is_accepted(statement) else (place for _, place in statement.listed)
+        return [self.statements[place] for place in dict.fromkeys(places)]
+
+    def consequences(self, statement: Statement) -> list[Statement]:
+        """The conclusions whose proofs took it."""
+        return [self.statements[place] for place, edge in self.graph[statement.place].items() if edge["used"]]
+
+    def falls_with(self, statement: Statement) -> set[Place]:
+        proofs = nx.subgraph_view(self.graph, filter_edge=lambda a, b: self.graph[a][b]["used"])
+        return nx.descendants(proofs, statement.place)
+
+    def file_of(self, place: Place) -> str:
+        if place.path in self._names:
+            return self._names[place.path]
+        in_library = posixpath.dirname(place.path) == library_folder()
+        return f"library:{_module(place)}" if in_library else shown(place.path)
+
+    def where(self, place: Place) -> str:
+        return f"{self.file_of(place)}:{place.line}"
+
+    def _aliases(self, statement: Statement) -> list[str]:
+        named = [statement.name, f"{_module(statement.place)}.{statement.name}"] if statement.name else []
+        return [*named, self.where(statement.place)]
+
+
+def status(statement: Statement) -> str:
+    """Its verdict, or what kind of premise it is."""
+    return statement.result.verdict if statement.result else _STATUS_OF_KIND.get(statement.kind, statement.kind)
+
+
+def is_accepted(statement: Statement) -> bool:
+    return statement.result is not None and statement.result.accepted
+
+
+def holes(statement: Statement) -> list[str]:
+    """The halves of a separation that a claim lacks."""
+    rules = ("upper-bound-only" if _HEADLINE in found.message else found.rule for found in statement.problems)
+    return sorted({_LACKS[rule] for rule in rules if rule in _LACKS}) if statement.kind == "claim" else []
+
+
+def _module(place: Place) -> str:
+    return posixpath.splitext(posixpath.basename(place.path))[0]

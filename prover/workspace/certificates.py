@@ -1,0 +1,45 @@
+"""Certificate files: one for each checked file, under the name that it has in its project."""
+
+import os
+from typing import Any, Literal
+
+import msgspec
+
+from prover.workspace.errors import CannotRun
+from prover.workspace.paths import shown
+from prover.workspace.records import Task
+
+
+class Unusable(Exception):
+    """The certificate file is missing or malformed."""
+
+
+class _Stored(msgspec.Struct):
+    format: Literal["prover certificates"]
+    version: Literal[1]
+    certificates: Any
+
+
+def write(folder: str, task: Task, certificates: object) -> None:
+    path = _path(folder, task)
+    try:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(msgspec.json.encode(_Stored("prover certificates", 1, certificates)) + b"\n")
+    except OSError as error:
+        raise CannotRun(f"cannot write {shown(path)}: {error.strerror}") from None
+
+
+def read(folder: str, task: Task) -> Any:
+    path = _path(folder, task)
+    try:
+        with open(path, "rb") as file:
+            return msgspec.json.decode(file.read(), type=_Stored).certificates
+    except OSError as error:
+        raise Unusable(f"cannot read {shown(path)}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise Unusable(f"{shown(path)} is not a certificate file that this release reads: {error}") from None
+
+
+def _path(folder: str, task: Task) -> str:
+    return f"{folder}/{task.project.name_of(task.path)}.json"

@@ -1,0 +1,153 @@
+"""Worker processes, seen from outside: feeding them, and carrying on when one dies."""
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Lock, Thread
+from typing import IO, cast
+
+import msgspec
+
+from prover.workspace.records import FileReport, Task
+
+# The same search on every run, and one core a worker.
+ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+MAX_BATCH = 64
+
+
+class Died(Exception):
+    def __init__(self, step: int | None, seconds: float) -> None:
+        self.step, self.seconds = step, seconds
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "prover.workspace.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C goes to the parent alone
+        )
+        atexit.register(self.stop)
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def check(self, tasks: Sequence[Task]) -> Iterator[FileReport]:
+        """A report on each task in turn, unless the process dies."""
+        step, since = None, time.monotonic()
+        try:
+            self._requests.write(pickle.dumps(tasks))
+            self._requests.flush()
+            for _ in tasks:
+                while not isinstance(message := pickle.load(self._replies), FileReport):
+                    step, since = message, time.monotonic()
+                step = None
+                yield message
+        except (OSError, ValueError, EOFError, pickle.UnpicklingError):
+            raise Died(step, time.monotonic() - since) from None
+
+    def stop(self) -> None:
+        atexit.unregister(self.stop)
+        self._process.kill()
+        self._process.wait()
+        for pipe in self._requests, self._replies:
+            with suppress(OSError):
+                pipe.close()
+
+
+# Between runs a worker keeps its imports and the goals that it has decided, which is what makes an editor quick.
+_idle: list[Worker] = []
+
+
+class Pool:
+    """One run's workers, each fed by a thread."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._waiting: deque[Task] = deque()
+        self._reports: SimpleQueue[FileReport | Exception] = SimpleQueue()
+        self._busy: set[Worker] = set()
+        self._lock = Lock()
+        self._stopped = False
+
+    def check(self, tasks: Sequence[Task]) -> Iterator[FileReport]:
+        self._waiting.extend(tasks)
+        threads = [Thread(target=self._feed, daemon=True) for _ in range(self._size)]
+        try:
+            for thread in threads:
+                thread.start()
+            for _ in tasks:
+                if isinstance(report := self._reports.get(), Exception):
+                    raise report
+                yield report
+            for thread in threads:
+                thread.join()
+        finally:
+            with self._lock:
+                self._stopped = True
+                for worker in self._busy:
+                    worker.stop()
+
+    def _feed(self) -> None:
+        try:
+            while job := self._take():
+                self._run(*job)
+        except Exception as error:
+            self._reports.put(error)
+
+    def _take(self) -> tuple[Worker, list[Task]] | None:
+        """Batches shrink as the work runs out, so that the workers finish together."""
+        with self._lock:
+            if self._stopped or not self._waiting:
+                return None
+            count = min(MAX_BATCH, 1 + len(self._waiting) // (4 * self._size))
+            self._busy.add(worker := _idle_or_new_worker())
+            return worker, [self._waiting.popleft() for _ in range(count)]
+
+    def _run(self, worker: Worker, batch: list[Task]) -> None:
+        left = deque(batch)
+        try:
+            for report in worker.check(batch):
+                left.popleft()
+                self._reports.put(report)
+        except Died as death:
+            worker.stop()
+            self._recover(left.popleft(), death)
+        with self._lock:
+            self._waiting.extend(left)
+            self._busy.remove(worker)
+            if worker.alive:
+                _idle.append(worker)
+
+    def _recover(self, task: Task, death: Died) -> None:
+        """Check the file again, giving up the one statement that the worker did not finish."""
+        if death.step is None or death.step in task.abandoned:
+            failure = "the process that checked it was killed, or ran out of time or memory"
+            self._reports.put(FileReport(task.path, failure=failure, repeatable=False))
+            return
+        if death.seconds >= 0.9 * task.timeout - 0.1:  # the worker's clock started a little before ours
+            reason = f"the search did not return within {task.timeout:g} s"
+        else:
+            reason = "the process that searched was killed, or ran out of memory"
+        self._waiting.append(msgspec.structs.replace(task, abandoned=task.abandoned | {death.step: reason}))
+
+
+def _idle_or_new_worker() -> Worker:
+    with suppress(IndexError):
+        while not (worker := _idle.pop()).alive:
+            worker.stop()
+        return worker
+    return Worker()

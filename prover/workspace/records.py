@@ -1,0 +1,71 @@
+"""What is asked about one file, and what comes back. Both cross to and from a worker."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from prover.findings import Diagnostic, Result, Skip, Span
+from prover.workspace.project import Input, Project
+
+CLAIM_SUFFIX = ".claim"
+
+
+class Mode(msgspec.Struct, frozen=True, kw_only=True):
+    """How a check differs from the ordinary one, which alone is cached."""
+
+    read_only: bool = False  # report what cannot be read or resolved, and prove nothing
+    outline: bool = False  # describe the statements
+    proofs: bool = False  # and with them their formulas and proofs
+    write_certificates: str | None = None  # to this folder
+    replay_certificates: str | None = None  # from this folder, in place of searching
+
+
+class Task(msgspec.Struct, frozen=True):
+    path: str
+    project: Project
+    timeout: float
+    mode: Mode = Mode()
+    abandoned: dict[int, str] = {}  # by step, the reason why an earlier worker did not finish it
+
+
+class Place(NamedTuple):
+    """What tells a statement from every other. A claim without a name starts on the line of its first bound."""
+
+    path: str
+    line: int
+    kind: str
+
+
+class Statement(msgspec.Struct, frozen=True, kw_only=True):
+    """A node of the premise graph, as the people who read it need it."""
+
+    place: Place
+    span: Span
+    name: str | None
+    text: str
+    result: Result | None = None
+    problems: tuple[Diagnostic, ...] = ()
+    listed: tuple[tuple[Span, Place], ...] = ()  # the premises that it names, and where it does
+    used: tuple[Place, ...] = ()  # the premises that its proof took
+    details: tuple[tuple[str, str], ...] = ()
+    setting: dict[str, str] = {}
+    latex: str = ""
+    proof: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> str:
+        return self.place.kind
+
+
+class FileReport(msgspec.Struct, frozen=True, omit_defaults=True):
+    path: str
+    results: tuple[Result, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
+    lines: dict[int, str] = {}  # the source lines that the diagnostics point at
+    checked: dict[str, int] = {}
+    skipped: tuple[Skip, ...] = ()
+    outline: tuple[Statement, ...] = ()  # its statements, and the imported ones that they lead to
+    inputs: tuple[Input, ...] = ()
+    repeatable: bool = True  # False if the clock or an accident had a say
+    failure: str = ""  # why the file could not be checked at all
+    traceback: str = ""

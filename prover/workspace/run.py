@@ -1,0 +1,119 @@
+"""One run of the checker. The command line, the API and the editor all come through here."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from prover.findings import Diagnostic, Result
+from prover.workspace.baseline import Baseline
+from prover.workspace.cache import Cache
+from prover.workspace.config import Config
+from prover.workspace.errors import CannotRun
+from prover.workspace.records import FileReport, Mode, Task
+from prover.workspace.selection import Selection
+
+Progress = Callable[[Iterable[FileReport], int], Iterable[FileReport]]
+
+
+class Options(msgspec.Struct, frozen=True, kw_only=True):
+    use_cache: bool = True
+    use_baseline: bool = True
+    use_severities: bool = True
+    write_baseline: bool = False
+    tracked_only: bool = False
+    jobs: int | None = None  # None: one for each core. 0: no worker, and so no backstop
+    timeout: float | None = None  # None: as the project's settings say
+    mode: Mode = Mode()
+    unsaved: Mapping[str, str] = {}
+    progress: Progress | None = None
+
+
+class Run(msgspec.Struct):
+    files: dict[str, FileReport]  # by the name to show
+    passed_over: dict[str, str]
+    failures: list[str]
+    in_baseline: int = 0
+
+    def results(self) -> Iterator[tuple[str, Result]]:
+        return ((name, result) for name, report in self.files.items() for result in report.results)
+
+    def diagnostics(self) -> Iterator[tuple[str, Diagnostic]]:
+        return ((name, found) for name, report in self.files.items() for found in report.diagnostics)
+
+    @property
+    def exit_code(self) -> int:
+        return 2 if self.failures else int(any(found.severity == "error" for _, found in self.diagnostics()))
+
+
+def check(paths: Sequence[str], options: Options) -> Run:
+    selection = Selection(paths, tracked_only=options.tracked_only, unsaved=options.unsaved)
+    if options.mode.write_certificates:
+        _require_distinct_names(selection)
+    reports = _reports(selection, options)
+    run = Run({}, selection.passed_over, selection.failures)
+    names_by_root: dict[str, list[str]] = {}
+    for path, (name, home) in selection.files.items():
+        run.files[name] = _with_severities(reports[path], home.config) if options.use_severities else reports[path]
+        names_by_root.setdefault(home.project.root, []).append(name)
+        if reports[path].failure:
+            run.failures.append(f"{name}: {reports[path].failure}")
+    if options.use_baseline or options.write_baseline:
+        for root, names in names_by_root.items():
+            _apply_baseline(Baseline(selection.projects[root]), run, names, write=options.write_baseline)
+    return run
+
+
+def _require_distinct_names(selection: Selection) -> None:
+    names = Counter(home.project.name_of(path) for path, (_, home) in selection.files.items())
+    for name, count in names.items():
+        if count > 1:
+            raise CannotRun(f"{count} projects have a {name}; write their certificates to different folders")
+
+
+def _reports(selection: Selection, options: Options) -> dict[str, FileReport]:
+    """A report on each file: from the cache, or else freshly made."""
+    caches: dict[str, Cache] = {}
+    if options.use_cache and options.mode == Mode():
+        caches = {root: Cache(project) for root, project in selection.projects.items()}
+
+    reports, tasks = {}, {}
+    for path, (_, home) in selection.files.items():
+        if caches and (stored := caches[home.project.root].get(path)):
+            reports[path] = stored
+        else:
+            tasks[path] = Task(path, home.project, options.timeout or home.config.timeout, options.mode)
+    if not tasks:
+        return reports
+
+    from prover.workspace.scheduling import perform
+
+    try:
+        with perform(list(tasks.values()), options.jobs) as fresh:
+            for report in options.progress(fresh, len(tasks)) if options.progress else fresh:
+                reports[report.path] = report
+                if caches:
+                    caches[tasks[report.path].project.root].put(report)
+    finally:  # an interrupted run keeps what it finished
+        for cache in caches.values():
+            cache.save()
+    return reports
+
+
+def _with_severities(report: FileReport, config: Config) -> FileReport:
+    if not config.severity:
+        return report
+    levels = ((found, config.severity.get(found.rule, found.severity)) for found in report.diagnostics)
+    diagnostics = tuple(replace(found, severity=level) for found, level in levels if level != "off")
+    return msgspec.structs.replace(report, diagnostics=diagnostics)
+
+
+def _apply_baseline(baseline: Baseline, run: Run, names: list[str], *, write: bool) -> None:
+    if write:
+        baseline.record(run.files[name] for name in names if not run.files[name].failure)
+    for name in names:
+        if (report := run.files[name]).diagnostics:
+            new = baseline.new_in(report)
+            run.in_baseline += len(report.diagnostics) - len(new)
+            run.files[name] = msgspec.structs.replace(report, diagnostics=new)

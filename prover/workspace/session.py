@@ -1,0 +1,112 @@
+"""Keeping the reports on an editor's open files current, without letting a slow proof hold up the rest."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future
+from threading import Thread
+
+import msgspec
+
+from prover.workspace.errors import CannotRun
+from prover.workspace.reading import normalise
+from prover.workspace.records import FileReport, Mode
+from prover.workspace.run import Options, check
+
+PATIENCE_SECONDS = 0.4
+FULL_CHECK = Options(mode=Mode(outline=True))
+READING_ALONE = Options(mode=Mode(outline=True, read_only=True))
+QUICK_PROOFS = Options(mode=Mode(outline=True), timeout=1.5)
+MAY_ONLY_BE_SLOW = ("unproved", "missing-premise")
+
+
+class Session:
+    """Each text gets the check that the command line would give it. If that takes long, quicker ones stand in."""
+
+    def __init__(self, publish: Callable[[FileReport], None]) -> None:
+        self.texts: dict[str, str] = {}
+        self.reports: dict[str, FileReport] = {}
+        self._publish = publish
+        self._revisions: Counter[str] = Counter()
+        self._reported: dict[str, int] = {}
+        self._followers: dict[str, asyncio.Task[None]] = {}
+
+    def edit(self, path: str, text: str) -> None:
+        self.texts[path] = normalise(text)
+        self._recheck(path)
+        for other, report in self.reports.items():
+            if any(question == "read" and subject == path for question, subject, _ in report.inputs):
+                self._recheck(other)
+
+    def close(self, path: str) -> None:
+        self.texts.pop(path, None)
+        self.reports.pop(path, None)
+        self._revisions[path] += 1
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Something may have changed on disk."""
+        for path in self.texts:
+            self._recheck(path)
+
+    def is_current(self, path: str) -> bool:
+        return self._reported.get(path) == self._revisions[path]
+
+    def _recheck(self, path: str) -> None:
+        self._revisions[path] += 1
+        if path not in self._followers:
+            self._followers[path] = asyncio.create_task(self._follow(path))
+
+    async def _follow(self, path: str) -> None:
+        stand_in = asyncio.create_task(self._stand_in(path))
+        try:
+            while path in self.texts and not await self._check_and_publish(path, FULL_CHECK):
+                pass
+        finally:
+            stand_in.cancel()
+            del self._followers[path]
+
+    async def _stand_in(self, path: str) -> None:
+        covered = None
+        while True:
+            await asyncio.sleep(PATIENCE_SECONDS)
+            if path in self.texts and covered != self._revisions[path]:
+                covered = self._revisions[path]
+                if await self._check_and_publish(path, READING_ALONE):
+                    await self._check_and_publish(path, QUICK_PROOFS)
+
+    async def _check_and_publish(self, path: str, options: Options) -> bool:
+        """False if the text changed meanwhile, so that the report is of no use."""
+        revision = self._revisions[path]
+        report = await _in_background(path, msgspec.structs.replace(options, unsaved=dict(self.texts)))
+        if revision != self._revisions[path]:
+            return False
+        if options is not FULL_CHECK and not report.repeatable:
+            report = _without_guesses(report)
+        self.reports[path], self._reported[path] = report, revision
+        self._publish(report)
+        return True
+
+
+def _in_background(path: str, options: Options) -> asyncio.Future[FileReport]:
+    """On a daemon thread: an executor's would keep the editor waiting for a proof as it quits."""
+    future: Future[FileReport] = Future()
+    future.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            future.set_result(next(iter(check([path], options).files.values()), FileReport(path)))
+        except (CannotRun, OSError) as error:
+            future.set_result(FileReport(path, failure=str(error)))
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=work, daemon=True).start()
+    return asyncio.wrap_future(future)
+
+
+def _without_guesses(report: FileReport) -> FileReport:
+    """Drop what a short time limit may have caused."""
+    diagnostics = tuple(found for found in report.diagnostics if found.rule not in MAY_ONLY_BE_SLOW)
+    outline = tuple(msgspec.structs.replace(statement, result=None) for statement in report.outline)
+    return msgspec.structs.replace(report, diagnostics=diagnostics, outline=outline)

@@ -1,0 +1,56 @@
+"""A worker process: it takes batches of tasks on its input, and says what it is doing on its output.
+
+Its watchdog is a thread in C, so it ends the process even inside a library call, and even if the parent is gone.
+"""
+
+import faulthandler
+import os
+import pickle
+import sys
+from contextlib import suppress
+from typing import BinaryIO
+
+from prover.workspace.pipeline import check_file
+from prover.workspace.records import FileReport, Task
+
+READING_SECONDS = 300  # for all that is not the check of one statement
+MAX_MEMORY = 4 * 2**30
+
+Message = int | FileReport | None  # a step has begun; a file is done; no step is under way
+
+
+def serve(requests: BinaryIO, replies: BinaryIO) -> None:
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            for task in pickle.load(requests):
+                _perform(task, replies)
+            faulthandler.cancel_dump_traceback_later()
+
+
+def _perform(task: Task, replies: BinaryIO) -> None:
+    def send(message: Message) -> None:
+        replies.write(pickle.dumps(message))
+        replies.flush()
+
+    def announce(step: int | None) -> None:
+        send(step)
+        faulthandler.dump_traceback_later(READING_SECONDS if step is None else task.timeout, exit=True)
+
+    faulthandler.dump_traceback_later(READING_SECONDS, exit=True)
+    send(check_file(task, announce))
+
+
+def _cap_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # the cap is lower already
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+
+
+if __name__ == "__main__":
+    _cap_memory()
+    private_output = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a library prints must not reach the parent as a message
+    serve(sys.stdin.buffer, private_output)
+    os._exit(0)

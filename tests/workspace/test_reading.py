@@ -1,0 +1,49 @@
+import os
+
+import pytest
+
+from prover.workspace import reading
+
+CLAIM = "let β > 0\nshow β < 0\n"
+SAVED_AS = {
+    "marked": CLAIM.encode("utf-8-sig"),
+    "little-endian": ("\ufeff" + CLAIM.replace("\n", "\r\n")).encode("utf-16-le"),
+    "big-endian": ("\ufeff" + CLAIM).encode("utf-16-be"),
+    "windows": CLAIM.replace("\n", "\r\n").encode(),
+    "classic-mac": CLAIM.replace("\n", "\r").encode(),
+    "no-last-line-end": CLAIM.rstrip().encode(),
+}
+
+
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_the_way_a_file_is_saved_changes_nothing(way, files, cli):
+    files({"a.claim": CLAIM})
+    clean = cli("check")
+    files({"a.claim": SAVED_AS[way]})
+    assert cli("check") == clean
+    assert "2 | show β < 0" in clean.out
+
+
+@pytest.mark.parametrize(
+    ("data", "place"),
+    [("fine\r\ncafé".encode("latin-1"), (2, 4)), ("ab".encode("utf-16-le"), (1, 2)), (b"\xef\xbb\xbfa\xff", (1, 2))],
+)
+def test_another_encoding_is_a_located_error_and_the_rest_is_checked(data, place, files, cli):
+    files({"a.md": data, "b.claim": "show 1 < 2"})
+    output = cli("check", "--format", "json")
+    [found] = output.json["diagnostics"]
+    assert (output.code, found["rule"], (found["line"], found["column"])) == (1, "unreadable", place)
+    assert output.verdicts == ["proved"]
+
+
+def test_a_file_past_the_limit_is_refused(files, cli):
+    files({"a.md": b""})
+    os.truncate("a.md", 100 * reading.MAX_BYTES)
+    assert cli("check", "--format", "json").found == [("a.md", 1, "too-large")]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no named pipes")
+def test_a_pipe_is_not_waited_for(files, cli):
+    os.mkfifo("a.md")
+    assert cli("check", "a.md").err == "prover: a.md: cannot be read: not a regular file\n"
+    assert cli("check").code == 0

@@ -1,0 +1,103 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+WRONG = "So $2 + 2 = 5$.\n"
+
+
+@pytest.fixture
+def flagged(cli):
+    return lambda *arguments: [file for file, _, _ in cli("check", "--format", "json", *arguments).found]
+
+
+def git(*arguments):
+    subprocess.run(["git", *arguments], check=True, capture_output=True)
+
+
+def test_folders_are_walked_as_git_would(files, flagged):
+    names = ["a.md", ".hidden/b.md", "build/c.md", "sub/draft.md", "sub/keep.md", "x y/é.MD", ".venv/d.md", "local.md"]
+    files(dict.fromkeys(names, WRONG) | {".gitignore": "build/\n", "sub/.gitignore": "*.md\n!keep.md\n"})
+    git("init")
+    files({".git/info/exclude": "local.md\n", ".git/notes.md": WRONG})
+    assert flagged() == [".hidden/b.md", "a.md", "sub/keep.md", "x y/é.MD"]
+    assert flagged("sub") == ["sub/keep.md"]
+    assert flagged("build/c.md") == ["build/c.md"]
+
+
+def test_a_file_named_twice_is_checked_once(files, flagged):
+    files({"a.md": WRONG, "-x.md": WRONG})
+    assert flagged("./a.md", ".", Path("a.md").resolve()) == ["a.md", "-x.md"]
+    assert flagged("--", "-x.md") == ["-x.md"]
+
+
+@pytest.mark.parametrize(("name", "head"), [("prover.toml", ""), ("pyproject.toml", "[tool.prover]\n")])
+def test_include_and_exclude(name, head, files, flagged, monkeypatch):
+    files(dict.fromkeys(["a.md", "notes/b.md", "notes/old/c.md"], WRONG))
+    files({name: f'{head}include = ["notes"]\nexclude = ["old/"]\n'})
+    assert flagged() == ["notes/b.md"]
+    monkeypatch.chdir("notes")
+    assert flagged() == ["b.md"]
+    assert flagged("old/c.md") == ["old/c.md"]
+
+
+def test_severities_change_the_exit_code_and_never_a_verdict(files, cli):
+    files({"a.md": WRONG, "b.claim": "show 2 < 1"})
+    assert cli("check").code == 1
+    files({"prover.toml": '[severity]\nfalse-arithmetic = "off"\nrefuted = "warning"\n'})
+    output = cli("check", "--format", "json")
+    assert (output.code, output.found, output.verdicts) == (0, [("b.claim", 1, "refuted")], ["refuted"])
+
+
+def test_the_nearest_settings_hold(files, flagged):
+    files({"a.md": WRONG, "sub/b.md": WRONG, "sub/prover.toml": 'severity.false-arithmetic = "off"'})
+    files({"other/c.md": WRONG, "other/pyproject.toml": "[project]\nname = 'x'"})
+    assert flagged() == ["a.md", "other/c.md"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("exclude = [", "Invalid value"),
+        ('exclude = "old"', "`exclude`"),
+        ("exlude = []", "`exlude`"),
+        ('severity.refuted = "loud"', "'loud'"),
+        ('severity.refutted = "off"', "did you mean `refuted`"),
+        ("timeout = 0", "`timeout`"),
+    ],
+)
+def test_bad_settings_are_one_line(settings, cause, files, cli):
+    files({"prover.toml": settings})
+    output = cli("check")
+    assert (output.code, output.out, output.err.count("\n")) == (2, "", 1)
+    assert output.err.startswith("prover: prover.toml: ") and cause in output.err
+
+
+def test_tracked_hides_a_file_that_was_never_added(files, cli):
+    files({"a.claim": 'import "b.claim"\n', "b.claim": "show 1 < 2", "c.md": WRONG})
+    assert cli("check", "--tracked").code == 2
+    git("init")
+    git("add", "a.claim")
+    assert cli("check", "a.claim").code == 0
+    output = cli("check", "--tracked", "--format", "json")
+    assert output.found == [("a.claim", 1, "import")]
+    assert "git does not track it" in output.out
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need privileges")
+def test_nothing_outside_the_project_is_printed(files, cli, monkeypatch):
+    files({"private.claim": "secret text", "project/prover.toml": "", "project/a.claim": 'import "../private.claim"'})
+    monkeypatch.chdir("project")
+    os.symlink("../private.claim", "link.claim")
+    os.symlink(".", "loop")
+    files({"b.claim": 'import "link.claim"'})
+    output = cli("check")
+    assert output.out.count("outside the project") == 2
+    assert "secret" not in output.out + output.err
+
+
+def test_the_summary_says_what_was_skipped(files, cli):
+    files({"a.md": "Fine.", "b.png": b"\x89PNG", "old.md": WRONG, "prover.toml": 'exclude = ["old.md"]'})
+    assert cli("check").out == "Checked 1 file.\nSkipped 3 files (--verbose says why).\nNo errors.\n"
+    assert "skipped old.md: under `exclude`" in cli("check", "--verbose").out

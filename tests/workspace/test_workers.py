@@ -1,0 +1,113 @@
+"""How a run ends when something goes wrong."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from prover.workspace import scheduling
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
+
+NEVER_RETURNS = "sum(range(10**18))"  # one call into C, deaf to signals
+CLAIMS = "show before: 1 < 2\nshow victim: 2 < 3\nshow after: 3 < 4\nshow user: 2 < 3 using victim\n"
+
+
+@pytest.fixture
+def start(files, sabotage):
+    def run(*arguments, fault="pass", **environment):
+        sabotage(fault)
+        files({"a.claim": CLAIMS, "b.claim": "show 0 < 1"})
+        return subprocess.Popen(
+            [sys.executable, "-m", "prover", "check", *arguments],
+            env=os.environ | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    return run
+
+
+def verdicts(process):
+    out, err = process.communicate()
+    assert err == ""
+    return [result["verdict"] for result in json.loads(out)["results"]], out
+
+
+def stuck_worker():
+    deadline = time.monotonic() + 60
+    while not (Path("reached").exists() and Path("reached").read_text()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return psutil.Process(int(Path("reached").read_text()))
+
+
+def test_a_call_that_does_not_return_costs_one_statement_and_is_not_stored(start):
+    found, out = verdicts(start("--format", "json", "--timeout", "2", fault=NEVER_RETURNS))
+    assert found[:3] + found[4:] == ["proved", "unproved", "proved", "proved"]
+    assert found[3] != "proved" and "did not return within 2 s" in out
+    assert verdicts(start("--format", "json"))[0] == ["proved"] * 5
+
+
+@pytest.mark.parametrize("fault", ["os.kill(os.getpid(), 9)", "raise MemoryError"])
+def test_a_worker_that_dies_costs_one_statement(fault, start):
+    found, out = verdicts(start("--format", "json", fault=fault))
+    assert found[:3] == ["proved", "unproved", "proved"] and "ran out of memory" in out
+
+
+def test_an_internal_error_names_the_file_and_is_never_a_pass(start):
+    process = start(fault="raise KeyError(7)")
+    out, err = process.communicate()
+    assert process.returncode == 2
+    assert err == "prover: a.claim: internal error: KeyError(7) (--verbose shows where)\n"
+    assert "b.claim:1" in out and "not everything could be checked" in out
+
+
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+def test_an_interrupted_run_leaves_no_traceback_and_no_process(stop, start):
+    process = start(fault=NEVER_RETURNS)
+    worker = stuck_worker()
+    process.send_signal(number := getattr(signal, stop))
+    assert process.communicate() == ("", "")
+    assert process.returncode == 128 + number
+    assert not worker.is_running()
+
+
+def test_an_orphan_ends_by_itself(start):
+    process = start("--timeout", "2", fault=NEVER_RETURNS)
+    worker = stuck_worker()
+    process.kill()
+    process.communicate()
+    deadline = time.monotonic() + 30
+    with pytest.raises(psutil.NoSuchProcess):
+        while time.monotonic() < deadline:
+            if worker.status() == psutil.STATUS_ZOMBIE:
+                raise psutil.NoSuchProcess(worker.pid)
+            time.sleep(0.05)
+
+
+def test_a_closed_pipe_ends_quietly(start):
+    process = start()
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+def test_a_terminal_that_knows_only_ascii(start, files):
+    files({"é.claim": "let β > 0\nshow β < 0"})
+    process = start("é.claim", PYTHONIOENCODING="ascii")
+    out, err = process.communicate()
+    assert (process.returncode, err) == (1, "")
+    assert "show \\u03b2 < 0" in out
+
+
+def test_many_workers_give_the_output_of_none(files, cli, monkeypatch):
+    files({f"{n}.claim": f"show {n} < 7" for n in range(15)} | {f"{n}.md": f"So $2 + {n} = 5$." for n in range(15)})
+    monkeypatch.setattr(scheduling, "CLAIM_BYTES_A_WORKER", 10)
+    assert cli("check", "--no-cache", "--jobs", "3") == cli("check", "--no-cache", "--jobs", "0")
