@@ -1,0 +1,105 @@
+"""The default output: diagnostics in the manner of rustc, accepted results with their figures, and a summary."""
+
+from collections.abc import Iterator
+from typing import TextIO
+
+from prover.findings import Diagnostic, Result, Span
+from prover.report.summary import passed_over, summary
+from prover.report.terminal import Paint, plain, width
+from prover.workspace.records import FileReport
+from prover.workspace.run import Run
+
+EXCERPT_LENGTH = 120
+
+
+def write(run: Run, stream: TextIO, *, quiet: bool = False, verbose: bool = False) -> None:
+    paint = Paint(stream)
+    for name, report in run.files.items():
+        accepted = () if quiet else (result for result in report.results if result.accepted)
+        items: list[Result | Diagnostic] = [*accepted, *report.diagnostics]
+        for item in sorted(items, key=lambda item: item.span.line):
+            if isinstance(item, Result):
+                lines = _result(plain(name), item, paint)
+            else:
+                lines = _diagnostic(plain(name), item, report, paint)
+            stream.write("\n".join(lines) + "\n\n")
+    if verbose:
+        stream.writelines(f"{plain(line)}\n" for line in passed_over(run))
+    stream.writelines(f"{line}\n" for line in summary(run, verbose=verbose))
+
+
+def full_message(found: Diagnostic) -> str:
+    """A diagnostic in one piece, for a format that has no place for its parts."""
+    parts = {"": found.message, "read as: ": found.read_as, "help: ": found.help}
+    return "\n".join(label + text for label, text in parts.items() if text)
+
+
+def details(result: Result) -> Iterator[tuple[str, str]]:
+    """What there is to say about a result besides its verdict, as labels and texts."""
+    for figure in result.figures:
+        yield (figure.label, figure.formula) if figure.formula else ("", figure.label)
+    yield from grounds(result)
+
+
+def grounds(result: Result) -> Iterator[tuple[str, str]]:
+    if result.rests_on:
+        yield "rests on", ", ".join(result.rests_on)
+    if result.trusts:
+        yield "trusts", ", ".join(result.trusts)
+    if result.counterexample:
+        yield "counterexample", ", ".join(f"{name} = {value}" for name, value in result.counterexample.items())
+    yield from (("note", note) for note in result.notes)
+
+
+def _result(name: str, result: Result, paint: Paint) -> Iterator[str]:
+    title = f"[{plain(result.name)}]" if result.name else ""
+    yield f"{paint.status(result.verdict, result.verdict + title)}: {plain(result.statement)}"
+    yield f" {paint('-->', 'blue')} {name}:{result.span.line}:{result.span.column}"
+    for label, text in details(result):
+        yield from _footnote(" ", label, text, paint)
+
+
+def _diagnostic(name: str, found: Diagnostic, report: FileReport, paint: Paint) -> Iterator[str]:
+    marks = [(found.span, "^", ""), *((remark.span, "-", remark.message) for remark in found.remarks)]
+    marks = sorted(mark for mark in marks if mark[0].line in report.lines)
+    margin = " " * len(str(marks[-1][0].line if marks else 1))
+    bar = paint("|", "blue")
+
+    yield f"{paint.status(found.severity, f'{found.severity}[{found.rule}]')}: {paint(plain(found.message), 'bold')}"
+    yield f"{margin}{paint('-->', 'blue')} {name}:{found.span.line}:{found.span.column}"
+    if marks:
+        yield f"{margin} {bar}"
+    previous = None
+    for span, sign, message in marks:
+        before, marked, after = _excerpt(report.lines[span.line], span)
+        if previous != (span.line, source := before + marked + after):
+            yield f"{paint(str(span.line).rjust(len(margin)), 'blue')} {bar} {source}".rstrip()
+        previous = span.line, source
+        underline = f"{sign * max(1, width(marked))} {plain(message)}".rstrip()
+        painted = paint.status(found.severity, underline) if sign == "^" else paint(underline, "blue")
+        yield f"{margin} {bar} {' ' * width(before)}{painted}"
+
+    yield from _footnote(margin, "read as", found.read_as, paint)
+    yield from _footnote(margin, "help", found.help, paint)
+    for fix in found.fixes:
+        if fix.replacement.strip() not in found.help + found.message:
+            yield from _footnote(margin, "fix", fix.title, paint)
+
+
+def _excerpt(line: str, span: Span) -> tuple[str, str, str]:
+    """The line before, within and after the span, cut down around the span if it is long."""
+    start = span.column - 1
+    end = span.end_column - 1 if span.end_line == span.line else len(line.rstrip())
+    first = max(0, min(start - EXCERPT_LENGTH // 4, len(line) - EXCERPT_LENGTH))
+    last = first + EXCERPT_LENGTH
+    end = max(start, min(end, last))
+    before = ("..." if first else "") + line[first:start]
+    after = line[end:last] + ("..." if last < len(line) else "")
+    return plain(before), plain(line[start:end]), plain(after)
+
+
+def _footnote(margin: str, label: str, text: str, paint: Paint) -> Iterator[str]:
+    lead = f"{paint('=', 'blue')} {paint(plain(label), 'bold') + ': ' if label else ''}"
+    for line in text.splitlines():
+        yield f"{margin} {lead}{plain(line)}"
+        lead = " " * (width(label) + 4)

@@ -1,0 +1,88 @@
+"""The report, in a real browser."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+MARKUP = "<img src=x onerror=document.title=1></svg><script>document.title=1</script>"
+CLAIMS = f"""\
+setting sup:
+  norm uniform
+cite hard in sup: shallow lower bound 1/2 N^(-1/2)
+  source "{MARKUP}"
+claim gap in sup:
+  deep upper bound 4 N^-1
+  using hard
+claim hope:
+  deep upper bound C N^-β
+show {MARKUP}
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not BROWSER:
+        pytest.skip("needs Chromium or Chrome on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=BROWSER)
+
+
+@pytest.fixture
+def page(browser, files, cli):
+    files({"a&amp;'b.claim": CLAIMS, "note.md": "So $2 + 2 = 5$."})
+    assert cli("report", "--output", "out.html").code == 0
+    page = browser.new_page(offline=True)
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(address := Path("out.html").resolve().as_uri())
+    assert requests == [address]
+    yield page
+    page.close()
+
+
+def test_the_graph_leads_to_a_typeset_claim_with_its_plots_and_proof(page):
+    assert page.locator(".node.missing text").all_text_contents() == ["shallow lower bound", "missing"]
+    page.locator(".node.conditional", has_text="gap").click()
+    claim = page.locator("article:target")
+    assert all(words in claim.inner_text() for words in ("conditional", "gap", "norm uniform", "hard"))
+    assert claim.locator("figure svg").count() == 2
+    assert "crossover: N = 64" in claim.locator("figure").first.text_content()
+    claim.get_by_text("Proof", exact=True).click()
+    assert claim.locator("pre").is_visible()
+    claim.get_by_role("link", name="hard").click()
+    above, below = (part.bounding_box() for part in page.locator("article:target mfrac").first.locator("> *").all())
+    assert above["y"] + above["height"] <= below["y"]
+    assert "note.md:1" in page.locator(".problem", has_text="false-arithmetic").inner_text()
+
+
+def test_markup_stays_text(page):
+    assert (page.title(), page.locator("img, script").count()) == ("prover report", 0)
+    assert MARKUP in page.locator("article.cited").inner_text()
+    assert "a&amp;'b.claim" in page.locator("h2").all_inner_texts()
+
+
+def test_labels_follow_the_colour_scheme(page):
+    fills = set()
+    for scheme in "light", "dark":
+        page.emulate_media(color_scheme=scheme)
+        ink = page.evaluate("getComputedStyle(document.body).color")
+        assert set(page.locator("svg text").evaluate_all("all => all.map(t => getComputedStyle(t).fill)")) == {ink}
+        fills.add(ink)
+    assert len(fills) == 2
+
+
+def test_without_the_extra_the_command_says_how_to_get_it(files, cli, monkeypatch):
+    monkeypatch.delitem(sys.modules, "prover.report.html", raising=False)
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    output = cli("report")
+    assert output.code == 2 and 'pip install ".[report]"' in output.err
+
+
+def test_the_output_never_replaces_a_note(files, cli):
+    files({"note.md": "Mine."})
+    assert cli("report", "--output", "note.md").code == 2
+    assert Path("note.md").read_text() == "Mine."
