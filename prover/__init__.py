@@ -1,1 +1,18 @@
 """A proof checker for depth-separation claims about neural networks."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from prover.api import Diagnostic, Report, Result, check_paths, check_text
+    from prover.workspace.errors import CannotRun
+
+__all__ = ["CannotRun", "Diagnostic", "Report", "Result", "check_paths", "check_text"]
+
+
+def __getattr__(name: str) -> object:
+    """The API loads on first use, so that importing one layer does not import them all."""
+    if name not in __all__:
+        raise AttributeError(f"module 'prover' has no attribute {name!r}")
+    from prover import api
+
+    return getattr(api, name)

@@ -1,0 +1,120 @@
+"""The checker as a library. `prover.check_text` and `prover.check_paths` lead here."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from io import StringIO
+from typing import TYPE_CHECKING
+
+from prover import findings
+from prover.report import text as text_format
+from prover.report.summary import summary
+from prover.workspace.errors import CannotRun
+from prover.workspace.paths import absolute
+from prover.workspace.records import Mode
+from prover.workspace.run import Options, Run, check
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import sympy
+
+StrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnostic(findings.Diagnostic):
+    file: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(findings.Result):
+    file: str
+
+    @cached_property
+    def expressions(self) -> "dict[str, sympy.Expr]":
+        """The figures that are formulas, by key."""
+        from prover.report.symbolic import to_sympy
+
+        return {figure.key: to_sympy(figure.formula) for figure in self.figures if figure.formula}
+
+    def _repr_html_(self) -> str:
+        return _table([_result_row(self)])
+
+
+class Report:
+    """What a check found."""
+
+    def __init__(self, run: Run) -> None:
+        if run.failures:
+            raise CannotRun("; ".join(run.failures))
+        self._run = run
+        self.results = [Result(**vars(result), file=name) for name, result in run.results()]
+        self.diagnostics = [Diagnostic(**vars(found), file=name) for name, found in run.diagnostics()]
+        self.ok = run.exit_code == 0
+
+    def __getitem__(self, name: str) -> Result:
+        """The one result with this name."""
+        named = [result for result in self.results if result.name == name]
+        if len(named) != 1:
+            raise KeyError(f"{len(named)} results are named {name!r}")
+        return named[0]
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph[str]":
+        """The premise graph. A node, such as "claim at a.claim:3", has the attributes of `prover graph`'s JSON."""
+        import networkx as nx
+
+        from prover.report.graphs import attributes
+        from prover.workspace.argument import Argument
+
+        argument = Argument(self._run)
+        keys = {place: f"{place.kind} at {argument.where(place)}" for place in argument.statements}
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from((keys[s.place], attributes(argument, s)) for s in argument.statements.values())
+        graph.add_edges_from((keys[a], keys[b], edge) for a, b, edge in argument.graph.edges(data=True))
+        return graph
+
+    def __str__(self) -> str:
+        text_format.write(self._run, stream := StringIO())
+        return stream.getvalue().rstrip()
+
+    def __repr__(self) -> str:
+        return f"<Report: {' '.join(summary(self._run, verbose=True))}>"
+
+    def _repr_html_(self) -> str:
+        rows = [_result_row(result) for result in self.results] + [_diagnostic_row(found) for found in self.diagnostics]
+        return f"{_table(rows)}<p>{escape(' '.join(summary(self._run, verbose=True)))}</p>"
+
+
+def check_text(text: str, name: str = "input.claim") -> Report:
+    """Check a string as if it were the file `name`, whose ending gives its format."""
+    options = Options(mode=Mode(outline=True), use_baseline=False, unsaved={absolute(name): text})
+    return Report(check([name], options))
+
+
+def check_paths(paths: StrPath | Iterable[StrPath]) -> Report:
+    """Check files and folders as `prover check` does. Raises `CannotRun` where that exits with 2."""
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return Report(check([os.fspath(path) for path in listed], Options(mode=Mode(outline=True))))
+
+
+def _result_row(result: Result) -> tuple[str, str, list[str]]:
+    facts = (f"{label}: {text}" if label else text for label, text in text_format.details(result))
+    title = f"{result.name}: {result.statement}" if result.name else result.statement
+    return result.verdict, f"{result.file}:{result.span.line}", [title, *facts]
+
+
+def _diagnostic_row(found: Diagnostic) -> tuple[str, str, list[str]]:
+    lines = text_format.full_message(found).splitlines()
+    return f"{found.severity}[{found.rule}]", f"{found.file}:{found.span.line}", lines
+
+
+def _table(rows: list[tuple[str, str, list[str]]]) -> str:
+    cell = '<td style="text-align: left; vertical-align: top">{}</td>'.format
+    cells = (
+        cell(f"<b>{escape(word)}</b>") + cell(escape(place)) + cell("<br>".join(map(escape, lines)))
+        for word, place, lines in rows
+    )
+    return f'<table class="tex2jax_ignore mathjax_ignore">{"".join(f"<tr>{row}</tr>" for row in cells)}</table>'

@@ -1,0 +1,88 @@
+"""The `prover` command. Each subcommand is a module with `configure` and `run`, imported only when it is chosen."""
+
+import io
+import os
+import signal
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib import import_module
+
+from prover.workspace.errors import CannotRun
+
+COMMANDS = {
+    "check": "check claim files and notes",
+    "why": "print what a conclusion rests on",
+    "impact": "print what falls if a premise is withdrawn",
+    "proof": "print a proof, step by step",
+    "graph": "export the premise graph",
+    "report": "write one HTML page with the graph, the proofs and plots",
+    "verify": "replay stored certificates, with no search",
+    "lsp": "serve an editor, on standard input and output",
+    "explain": "print the page of a rule",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and give its exit code. However it ends, the user sees no traceback."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        code = _run(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits
+        return 141
+    except CannotRun as error:
+        return complain(str(error))
+    except OSError as error:
+        return complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except Exception as error:
+        return complain(f"internal error: {error!r}")
+    return code
+
+
+def console() -> int:
+    """`main` for a process of its own, where a request to stop must stop the workers too."""
+    for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
+        signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
+    return main()
+
+
+def complain(message: str) -> int:
+    from prover.report.terminal import plain
+
+    print(f"prover: {plain(message)}", file=sys.stderr)
+    return 2
+
+
+def _run(arguments: Sequence[str]) -> int:
+    if not arguments or arguments[0] not in COMMANDS:
+        return _without_command(arguments)
+    name, *rest = arguments
+    command = import_module(f"prover.cli.{name}")
+    parser = ArgumentParser(prog=f"prover {name}", description=COMMANDS[name])
+    command.configure(parser)
+    # Intermixed parsing loses the `--` that protects a name such as `-x.md`.
+    code: int = command.run(parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest))
+    return code
+
+
+def _without_command(arguments: Sequence[str]) -> int:
+    from importlib.metadata import version
+
+    parser = ArgumentParser(
+        prog="prover",
+        usage="prover COMMAND [OPTIONS]",
+        description="A proof checker for depth-separation claims about neural networks.",
+        epilog="commands:\n" + "\n".join(f"  {name:9} {purpose}" for name, purpose in COMMANDS.items()),
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"prover {version('prover')}")
+    parser.add_argument("command", metavar="COMMAND", nargs="?", choices=COMMANDS, help="see below; each takes --help")
+    parser.parse_args(arguments[:1])
+    parser.print_help(sys.stderr)
+    return 2

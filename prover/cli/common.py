@@ -1,0 +1,76 @@
+"""What the commands that run the checker share: their options, the progress bar and the output formats."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
+from importlib import import_module
+
+import msgspec
+
+from prover.cli import complain
+from prover.report import text
+from prover.workspace.config import Seconds
+from prover.workspace.records import FileReport
+from prover.workspace.run import Options, Run, check
+
+FORMATS = {"text": "text", "json": "json_format", "sarif": "sarif", "github": "github"}
+
+
+def add_run_options(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", metavar="PATH", nargs="*", default=["."], help="files or folders (default: .)")
+    parser.add_argument("--no-cache", action="store_true", help="neither use nor store results")
+    parser.add_argument("--tracked", action="store_true", help="see only the files that git tracks")
+    parser.add_argument("-j", "--jobs", type=_jobs, metavar="N", help="at most N workers (default: one a core)")
+    parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="for one statement (default: 60)")
+    parser.add_argument("-v", "--verbose", action="store_true", help="say what was skipped, and why")
+
+
+def add_output_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--format", choices=FORMATS, default="text", help="(default: text)")
+    parser.add_argument("-q", "--quiet", action="store_true", help="do not print accepted results")
+
+
+def run_checker(arguments: Namespace, options: Options) -> Run:
+    """Check the paths with these options and the user's, and tell of any file that could not be checked."""
+    chosen = msgspec.structs.replace(
+        options,
+        use_cache=not arguments.no_cache,
+        tracked_only=arguments.tracked,
+        jobs=arguments.jobs,
+        timeout=arguments.timeout,
+        progress=_progress_bar if sys.stderr.isatty() else None,
+    )
+    run = check(arguments.paths, chosen)
+    for failure in run.failures:
+        complain(failure)
+    if arguments.verbose:
+        sys.stderr.writelines(report.traceback for report in run.files.values())
+    return run
+
+
+def print_run(run: Run, arguments: Namespace) -> int:
+    if arguments.format != "text":
+        import_module(f"prover.report.{FORMATS[arguments.format]}").write(run, sys.stdout)
+    elif not run.failures or any(not report.failure for report in run.files.values()):
+        text.write(run, sys.stdout, quiet=arguments.quiet, verbose=arguments.verbose)
+    return run.exit_code
+
+
+def _progress_bar(reports: Iterable[FileReport], total: int) -> Iterable[FileReport]:
+    from tqdm import tqdm
+
+    return tqdm(reports, total=total, desc="Checking", unit="file", delay=1, leave=False)
+
+
+def _jobs(word: str) -> int:
+    if not word.isdecimal():
+        raise ArgumentTypeError(f"{word!r} is not a whole number")
+    return int(word)
+
+
+def _seconds(word: str) -> float:
+    try:
+        seconds: float = msgspec.convert(word, Seconds, strict=False)
+    except msgspec.ValidationError:
+        raise ArgumentTypeError(f"{word!r} is not a number of seconds, above 0 and at most a day") from None
+    return seconds

@@ -1,0 +1,182 @@
+"""`prover lsp`: the language server. It only translates; `Session` decides what is checked and when."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from importlib.metadata import version
+from pathlib import Path
+
+from lsprotocol import types as lsp
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from prover.findings import Diagnostic, Span
+from prover.report.text import details, full_message
+from prover.workspace.argument import status
+from prover.workspace.completion import completions
+from prover.workspace.paths import absolute
+from prover.workspace.records import FileReport, Place, Statement
+from prover.workspace.session import Session
+
+SEVERITIES = {"error": lsp.DiagnosticSeverity.Error, "warning": lsp.DiagnosticSeverity.Warning}
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("prover", version("prover"), text_document_sync_kind=lsp.TextDocumentSyncKind.Full)
+        self.session = Session(self.publish)
+        self.uris: dict[str, str] = {}  # by path, as the editor spells them
+
+    def edit(self, uri: str) -> None:
+        self.uris[path_of(uri)] = uri
+        self.session.edit(path_of(uri), self.workspace.get_text_document(uri).source)
+
+    def publish(self, report: FileReport) -> None:
+        uri, positions = self.uris[report.path], self.positions(report.path)
+        diagnostics = [positions.diagnostic(uri, found) for found in report.diagnostics]
+        if report.failure:
+            diagnostics.append(lsp.Diagnostic(positions.range(Span(1, 1, 1, 1)), report.failure, source="prover"))
+        version = self.workspace.get_text_document(uri).version
+        self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, diagnostics, version))
+
+    def positions(self, path: str) -> "Positions":
+        return Positions(self, self.session.texts.get(path, "").split("\n"))
+
+    def report(self, uri: str) -> FileReport:
+        return self.session.reports.get(path_of(uri)) or FileReport(path_of(uri))
+
+    def statement_at(self, uri: str, position: lsp.Position) -> Statement | None:
+        """The premise that is named at the position, or else the statement that lies there."""
+        report, positions = self.report(uri), self.positions(path_of(uri))
+        by_place = {statement.place: statement for statement in report.outline}
+        own = [statement for statement in report.outline if statement.place.path == report.path]
+        for span, place in (reference for statement in own for reference in statement.listed):
+            if (named := positions.range(span)).start <= position <= named.end:
+                return by_place[place]
+        here = [statement for statement in own if statement.span.line <= position.line + 1 <= statement.span.end_line]
+        return max(here, key=lambda statement: (statement.span.line, bool(statement.result)), default=None)
+
+
+class Positions:
+    """Our columns count characters; an editor's count whatever it asked for, mostly UTF-16 units."""
+
+    def __init__(self, server: Server, lines: list[str]) -> None:
+        self.codec = server.workspace.position_codec
+        self.lines = lines
+
+    def range(self, span: Span) -> lsp.Range:
+        return lsp.Range(self._position(span.line, span.column), self._position(span.end_line, span.end_column))
+
+    def diagnostic(self, uri: str, found: Diagnostic) -> lsp.Diagnostic:
+        related = [
+            lsp.DiagnosticRelatedInformation(lsp.Location(uri, self.range(remark.span)), remark.message)
+            for remark in found.remarks
+        ]
+        return lsp.Diagnostic(
+            range=self.range(found.span),
+            message=full_message(found),
+            severity=SEVERITIES[found.severity],
+            code=found.rule,
+            source="prover",
+            related_information=related,
+        )
+
+    def _position(self, line: int, column: int) -> lsp.Position:
+        before = self.lines[line - 1][: column - 1] if line <= len(self.lines) else ""
+        return lsp.Position(line - 1, self.codec.client_num_units(before))
+
+
+server = Server()
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
+def opened(params: lsp.DidOpenTextDocumentParams) -> None:
+    server.edit(params.text_document.uri)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
+def changed(params: lsp.DidChangeTextDocumentParams) -> None:
+    server.edit(params.text_document.uri)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
+def closed(params: lsp.DidCloseTextDocumentParams) -> None:
+    server.session.close(path_of(params.text_document.uri))
+    server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(params.text_document.uri, []))
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
+def saved(_params: lsp.DidSaveTextDocumentParams) -> None:
+    server.session.refresh()
+
+
+@server.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def changed_on_disk(_params: lsp.DidChangeWatchedFilesParams) -> None:
+    server.session.refresh()
+
+
+@server.feature(lsp.TEXT_DOCUMENT_HOVER)
+def hover(params: lsp.HoverParams) -> lsp.Hover | None:
+    if not (statement := server.statement_at(params.text_document.uri, params.position)):
+        return None
+    facts = [*(details(statement.result) if statement.result else ()), *statement.details, *statement.setting.items()]
+    lines = [
+        f"{status(statement)}: {statement.text}",
+        *(f"{label}: {text}" if label else text for label, text in facts),
+    ]
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.PlainText, "\n".join(lines)))
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
+def definition(params: lsp.DefinitionParams) -> lsp.Location | None:
+    statement = server.statement_at(params.text_document.uri, params.position)
+    return _location(statement.place) if statement else None
+
+
+@server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["."]))
+def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
+    uri = params.text_document.uri
+    positions = server.positions(path_of(uri))
+    cursor = positions.codec.position_from_client_units([f"{line}\n" for line in positions.lines], params.position)
+    line = positions.lines[cursor.line]
+    found = completions(line[: cursor.character], server.report(uri))
+    return [
+        lsp.CompletionItem(name, detail=detail, kind=lsp.CompletionItemKind.Reference) for name, detail in found.items()
+    ]
+
+
+@server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]))
+def quick_fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    uri = params.text_document.uri
+    if not server.session.is_current(path_of(uri)):  # an edit made for an older text would land in the wrong place
+        return []
+    positions = server.positions(path_of(uri))
+    return [
+        lsp.CodeAction(
+            title=fix.title,
+            kind=lsp.CodeActionKind.QuickFix,
+            diagnostics=[positions.diagnostic(uri, found)],
+            edit=lsp.WorkspaceEdit({uri: [lsp.TextEdit(positions.range(fix.span), fix.replacement)]}),
+        )
+        for found in server.report(uri).diagnostics
+        if found.span.line - 1 <= params.range.end.line and params.range.start.line <= found.span.end_line - 1
+        for fix in found.fixes
+    ]
+
+
+def path_of(uri: str) -> str:
+    """A buffer that is no file yet is checked as if it lay in the workspace."""
+    return absolute(to_fs_path(uri) or os.path.join(server.workspace.root_path or ".", uri.rpartition(":")[2]))
+
+
+def _location(place: Place) -> lsp.Location:
+    start = lsp.Position(place.line - 1, 0)
+    return lsp.Location(server.uris.get(place.path) or Path(place.path).as_uri(), lsp.Range(start, start))
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--stdio", action="store_true", help="accepted for the editors that pass it; it is the default")
+
+
+def run(_arguments: Namespace) -> int:
+    server.start_io()
+    return 0

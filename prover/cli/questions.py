@@ -1,0 +1,30 @@
+"""What the commands that ask about the premise graph share."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+
+from prover.cli.common import add_run_options, run_checker
+from prover.report.terminal import Paint
+from prover.workspace.argument import Argument
+from prover.workspace.records import Mode, Statement
+from prover.workspace.run import Options, Run
+
+Answer = Callable[[Argument, Statement, Paint], Iterator[str]]
+
+
+def add_question_options(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="a statement: its name, MODULE.NAME or FILE:LINE")
+    add_run_options(parser)
+
+
+def load(arguments: Namespace, *, proofs: bool = False) -> tuple[Run, Argument]:
+    run = run_checker(arguments, Options(mode=Mode(outline=True, proofs=proofs), use_baseline=False))
+    if run.failures and not any(report.outline for report in run.files.values()):
+        raise SystemExit(2)
+    return run, Argument(run)
+
+
+def print_answers(argument: Argument, statements: list[Statement], answer: Answer) -> None:
+    paint = Paint(sys.stdout)
+    print(*("\n".join(answer(argument, statement, paint)) for statement in statements), sep="\n\n")

@@ -1,0 +1,23 @@
+"""`prover verify --certificates DIR [PATH...]`"""
+
+from argparse import ArgumentParser, Namespace
+
+from prover.cli.common import add_output_options, add_run_options, print_run, run_checker
+from prover.workspace.paths import absolute
+from prover.workspace.records import Mode
+from prover.workspace.run import Options
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--certificates", metavar="DIR", type=absolute, required=True, help="what `prover check --certificates` wrote"
+    )
+    add_run_options(parser)
+    add_output_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    mode = Mode(replay_certificates=arguments.certificates)
+    checked = run_checker(arguments, Options(mode=mode, use_baseline=False, use_severities=False))
+    # A comment in a note can silence a diagnostic, but exit 0 from here says that everything was replayed.
+    return print_run(checked, arguments) or int(not all(result.accepted for _, result in checked.results()))

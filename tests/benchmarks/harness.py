@@ -1,0 +1,46 @@
+"""What the benchmarks share. Each is a `bench_NAME.py` whose `measure()` yields rows."""
+
+import os
+import subprocess
+import sys
+import time
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+PROVER = str(Path(sys.executable).with_name("prover"))
+
+
+class Row(NamedTuple):
+    """Our time and a peer's, in seconds. `target` is the highest ratio that is allowed."""
+
+    what: str
+    ours: float
+    peer: str
+    theirs: float
+    target: float | None = None
+
+
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float  # of the largest process
+
+
+def usage(command, cwd=None):
+    started = time.perf_counter()
+    process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL)
+    _, status, resources = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        raise RuntimeError(f"{command} ended with {process.returncode}")
+    return Usage(time.perf_counter() - started, resources.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def best(command, cwd=None, runs=5, before=lambda: None):
+    """The shortest wall time of a whole process, since noise only ever adds."""
+    return min((before(), usage(command, cwd).seconds)[1] for _ in range(runs))
+
+
+@cache
+def importing_sympy():
+    return best([sys.executable, "-c", "import sympy"], runs=7)

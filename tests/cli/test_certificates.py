@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import pytest
+
+CLAIMS = """\
+let x > 1
+show square: x^2 > x
+claim gap:
+  deep upper bound 4 N^-1
+  shallow lower bound 1/2 N^(-1/2)
+"""
+NOTE = "# Growth\n\n```claim\nlet y > 0\nshow exp(y) > y\n```\n"
+VERIFY = ("verify", "--certificates", "proofs", "--format", "json")
+
+
+@pytest.fixture(autouse=True)
+def certified(files, cli):
+    files({"sub/a.claim": CLAIMS, "b.md": NOTE, "plain.md": "Nothing to prove."})
+    assert cli("check").code == 0  # a stored result must not stand in for a certificate
+    assert cli("check", "--certificates", "proofs").code == 0
+
+
+def test_verify_agrees_with_check_and_does_not_search(cli, imported):
+    output = cli(*VERIFY)
+    assert (output.code, output.verdicts) == (0, ["proved", "proved", "conditional"])
+    assert not {"sympy", "numpy"} & imported(*VERIFY, "--jobs", "0")
+
+
+def test_a_certificate_is_no_proof_of_a_changed_statement(files, cli):
+    files({"sub/a.claim": CLAIMS.replace("x > 1", "x > 0"), "prover.toml": 'severity.bad-certificate = "off"'})
+    output = cli(*VERIFY, "sub")
+    assert (output.code, output.found) == (1, [("sub/a.claim", 2, "bad-certificate")])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[:-20],
+        lambda text: text.replace('"version":1', '"version":2'),
+        lambda text: text.partition('"certificates":')[0] + '"certificates":null}',
+        lambda text: text.partition('"certificates":')[0] + '"certificates":[7]}',
+        lambda text: text.partition('"certificates":')[0] + '"certificates":' + "[" * 100_000,
+    ],
+)
+def test_a_damaged_file_proves_nothing(damage, cli):
+    stored = Path("proofs/sub/a.claim.json")
+    stored.write_text(damage(stored.read_text("utf-8")), "utf-8")
+    output = cli(*VERIFY, "sub")
+    assert output.code == 1 and {rule for _, _, rule in output.found} == {"bad-certificate"}
+    assert not {"proved", "conditional"} & set(output.verdicts)
+
+
+def test_a_missing_file_is_named(cli):
+    Path("proofs/b.md.json").unlink()
+    output = cli(*VERIFY, "b.md")
+    assert output.code == 1 and "proofs/b.md.json" in output.out
+
+
+def test_proof(files, cli):
+    output = cli("proof", "square", "sub/a.claim")
+    assert output.code == 0 and output.out.startswith("square [proved]") and output.out.count("\n") > 1
+    files({"c.claim": "show wrong: 2 < 1"})
+    assert cli("proof", "wrong", "c.claim").code == 1

@@ -1,0 +1,141 @@
+"""The server, as a process, driven by pygls's client."""
+
+import asyncio
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+from lsprotocol import types as lsp
+from pygls.lsp.client import LanguageClient
+
+BOUNDS = "assume fast: deep upper bound 4 N^-1\nassume hard: shallow lower bound N^(-1/2)\n"
+CLAIM = 'import "bounds.claim"\nclaim gap:\n  using bounds.fast, bounds.hard\n'
+
+
+class Editor(LanguageClient):
+    def __init__(self):
+        super().__init__("test", "1")
+        self.versions = defaultdict(int)
+        self.published = defaultdict(asyncio.Queue)
+        self.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(
+            lambda params: self.published[params.uri].put_nowait(params)
+        )
+
+    def write(self, name, text):
+        self.versions[name] += 1
+        if self.versions[name] == 1:
+            self.text_document_did_open(lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(uri(name), "", 1, text)))
+        else:
+            document = lsp.VersionedTextDocumentIdentifier(self.versions[name], uri(name))
+            change = lsp.TextDocumentContentChangeWholeDocument(text)
+            self.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
+
+    async def shows(self, name, *rules):
+        """Wait until the file's latest text has exactly these diagnostics."""
+        while True:
+            params = await self.published[uri(name)].get()
+            if params.version == self.versions[name] and [found.code for found in params.diagnostics] == list(rules):
+                return params.diagnostics
+
+
+def uri(name):
+    return Path(name).resolve().as_uri()
+
+
+def at(kind, name, line, character):
+    return kind(lsp.TextDocumentIdentifier(uri(name)), lsp.Position(line, character))
+
+
+@pytest.fixture
+def edit(files):
+    async def session(scenario):
+        editor = Editor()
+        await editor.start_io(sys.executable, "-m", "prover", "lsp")
+        try:
+            await editor.initialize_async(lsp.InitializeParams(lsp.ClientCapabilities(), root_uri=uri(".")))
+            await asyncio.wait_for(scenario(editor), 60)
+        finally:
+            await editor.shutdown_async(None)
+            editor.exit(None)
+            await asyncio.wait_for(editor.stop(), 20)
+
+    return lambda scenario: asyncio.run(session(scenario))
+
+
+def test_the_editor_agrees_with_the_command_and_counts_in_its_own_units(edit, files, cli):
+    note = "😀😀 So $2 + 2 = 5$.\r\n"
+    files({"é x.md": note, "prover.toml": 'severity.false-arithmetic = "warning"'})
+    [expected] = cli("check", "--format", "json").json["diagnostics"]
+
+    async def scenario(editor):
+        editor.write("é x.md", note)
+        [found] = await editor.shows("é x.md", "false-arithmetic")
+        assert found.message.startswith(expected["message"]) and found.severity == lsp.DiagnosticSeverity.Warning
+        assert found.range.start == lsp.Position(0, expected["column"] - 1 + 2)
+        editor.write("é x.md", note.replace("5", "4"))
+        await editor.shows("é x.md")
+
+    edit(scenario)
+
+
+def test_navigation_completion_and_an_unsaved_import(edit, files):
+    files({"bounds.claim": BOUNDS})
+
+    async def scenario(editor):
+        editor.write("a.claim", CLAIM)
+        while not (hover := await editor.text_document_hover_async(at(lsp.HoverParams, "a.claim", 1, 7))) or (
+            not hover.contents.value.startswith("conditional")
+        ):
+            await editor.shows("a.claim")
+        assert "rests on: bounds.fast, bounds.hard" in hover.contents.value
+        place = await editor.text_document_definition_async(at(lsp.DefinitionParams, "a.claim", 2, 28))
+        assert (place.uri, place.range.start.line) == (uri("bounds.claim"), 1)
+
+        editor.write("bounds.claim", BOUNDS.replace("assume hard", "conjecture hard"))
+        await editor.shows("a.claim", "upper-bound-only")
+
+        editor.write("b.claim", "import \nshow 1 < 2 using rate_criterion.")
+        modules = await editor.text_document_completion_async(at(lsp.CompletionParams, "b.claim", 0, 7))
+        items = await editor.text_document_completion_async(at(lsp.CompletionParams, "b.claim", 1, 32))
+        assert "rate_criterion" in [module.label for module in modules]
+        library = (Path(__file__).parents[2] / "claims/rate_criterion.claim").read_text("utf-8")
+        assert items and all(item.label in library for item in items)
+
+    edit(scenario)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rule"),
+    [
+        ("a.claim", "let N > 1\nshow N^-1/2 < 1\n", "ambiguous"),
+        ("a.claim", "deep upper bound C N^-β\nshallow lower bound c N^-α\n", "refuted"),
+        ("a.md", "There are $3 \\times 128 + 1 = 386$ weights.\n", "false-arithmetic"),
+    ],
+)
+def test_a_quick_fix_mends_the_file(name, text, rule, edit, files, cli):
+    async def scenario(editor):
+        editor.write(name, text)
+        [found] = await editor.shows(name, rule)
+        params = lsp.CodeActionParams(
+            lsp.TextDocumentIdentifier(uri(name)), found.range, lsp.CodeActionContext([found])
+        )
+        [change] = (await editor.text_document_code_action_async(params))[0].edit.changes[uri(name)]
+        lines = text.splitlines(keepends=True)
+        start, end = (len("".join(lines[: p.line])) + p.character for p in (change.range.start, change.range.end))
+        files({name: text[:start] + change.new_text + text[end:]})
+
+    edit(scenario)
+    assert cli("check").code == 0
+
+
+def test_a_slow_proof_holds_up_nothing_else(edit, sabotage):
+    sabotage("time.sleep(600)")
+
+    async def scenario(editor):
+        editor.write("a.claim", "show victim: 1 < 2\nshow 3 < 2\n")
+        await editor.shows("a.claim", "refuted")
+        editor.write("a.claim", "show victim: 1 < 2\nshow x < 2\n")
+        await editor.shows("a.claim", "unknown-name")
+
+    edit(scenario)

@@ -1,0 +1,37 @@
+import networkx as nx
+import pytest
+import sympy
+
+import prover
+from prover.kernel.terms import ARITY
+from prover.report.symbolic import OPERATIONS, to_sympy
+
+CLAIM = "claim gap:\n  deep upper bound 4 N^-1\n  shallow lower bound 1/2 N^(-1/2)\n"
+
+
+def test_a_string_gives_results_figures_and_a_graph(files):
+    report = prover.check_text(CLAIM)
+    gap = report["gap"]
+    assert (report.ok, report.diagnostics, gap.verdict, gap.file) == (True, [], "conditional", "input.claim")
+    at_one_percent = {sympy.Symbol("ε"): sympy.Rational(1, 100)}
+    assert [gap.expressions[key].subs(at_one_percent) for key in ("deep-size", "shallow-size")] == [400, 2500]
+    assert nx.ancestors(report.graph, "claim at input.claim:1") == {"bound at input.claim:2", "bound at input.claim:3"}
+
+
+def test_paths_give_what_the_command_prints(files, cli, tmp_path):
+    files({"a.claim": CLAIM, "b.md": "So $2 + 2 = 5$."})
+    report = prover.check_paths(".")
+    assert (report.ok, str(report)) == (False, cli("check").out.rstrip())
+    assert [(found.file, found.rule) for found in report.diagnostics] == [("b.md", "false-arithmetic")]
+    with pytest.raises(prover.CannotRun, match="no such file"):
+        prover.check_paths([tmp_path / "gone.md"])
+
+
+def test_a_notebook_shows_markup_as_text(files):
+    html = prover.check_text("show 1 < 2\nshow <b>", name="<i>.claim")._repr_html_()
+    assert "1 &lt; 2" in html and "&lt;i&gt;.claim:2" in html and "<i>" not in html
+
+
+def test_every_operation_reaches_sympy():
+    assert OPERATIONS.keys() == ARITY.keys()
+    assert to_sympy("sum(j for j = 1..4) + log2(8) - max(1, abs(-2)) ceil(pi) / sqrt(4)").doit() == 9

@@ -1,0 +1,55 @@
+"""Imports go one way, and the trusted core stands on as little as it can."""
+
+import ast
+import sys
+from pathlib import Path
+
+import pytest
+
+import prover
+
+SOURCE = Path(prover.__file__).parent
+LAYERS = [
+    *("grammar", "claims", "findings", "rules", "kernel", "syntax", "graph", "theory", "search", "verdicts"),
+    *("notes", "workspace", "report", "api", "cli", "__init__", "__main__"),
+]
+
+
+def imports(path):
+    """Every module that a file imports, wherever in the file it does so."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def modules(layer):
+    return [path for path in SOURCE.rglob("*.py") if layer_of(path) == layer]
+
+
+def layer_of(path):
+    return path.relative_to(SOURCE).parts[0].removesuffix(".py")
+
+
+def test_every_module_is_in_a_layer():
+    assert {layer_of(path) for path in SOURCE.rglob("*.py")} <= set(LAYERS)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_only_those_below_it(layer):
+    allowed = LAYERS[: LAYERS.index(layer) + 1]
+    ours = [(path.name, name) for path in modules(layer) for name in imports(path) if name.startswith("prover.")]
+    assert [(file, name) for file, name in ours if name.split(".")[1] not in allowed] == []
+
+
+@pytest.mark.parametrize(("layer", "libraries"), [("kernel", {"flint"}), ("syntax", {"lark"}), ("theory", {"flint"})])
+def test_the_trusted_layers_import_neither_sympy_nor_numpy(layer, libraries):
+    packages = {name.split(".")[0] for path in modules(layer) for name in imports(path)}
+    assert packages - sys.stdlib_module_names - {"prover"} <= libraries
+
+
+def test_no_soundness_check_is_an_assert():
+    trees = {path: ast.parse(path.read_text(encoding="utf-8")) for path in modules("kernel") + modules("theory")}
+    assert [path for path, tree in trees.items() if any(isinstance(n, ast.Assert) for n in ast.walk(tree))] == []
