@@ -1,5 +1,6 @@
 """The `prover` command. Each subcommand is a module with `configure` and `run`, imported only when it is chosen."""
 
+import gc
 import io
 import os
 import signal
@@ -8,6 +9,7 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
 
+from prover.workspace import YOUNG_OBJECTS
 from prover.workspace.errors import CannotRun
 
 COMMANDS = {
@@ -49,7 +51,10 @@ def console() -> int:
     """`main` for a process of its own, where a request to stop must stop the workers too."""
     for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
         signal.signal(getattr(signal, name), lambda number, _frame: sys.exit(128 + number))
-    return main()
+    gc.set_threshold(YOUNG_OBJECTS)
+    code = main()
+    gc.freeze()  # or Python would sweep the whole heap as it exits
+    return code
 
 
 def complain(message: str) -> int:

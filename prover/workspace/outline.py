@@ -1,7 +1,7 @@
 """A checked file's statements as plain records, which can leave the worker."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from prover.findings import Diagnostic
@@ -11,66 +11,58 @@ from prover.syntax.latex import latex
 from prover.syntax.printer import text
 from prover.workspace.paths import library_folder
 from prover.workspace.project import Project
-from prover.workspace.records import Place, Statement
+from prover.workspace.records import CLAIM_SUFFIX, Place, Statement
 
 if TYPE_CHECKING:
-    from prover.verdicts.checker import Checker, Outcome
+    from prover.workspace.proving import Checking
 
 
 class Outliner:
-    def __init__(
-        self,
-        program: Program,
-        project: Project,
-        outcomes: Mapping[Node, "Outcome"],
-        diagnostics: Sequence[Diagnostic],
-        proofs: "Checker | None",
-    ) -> None:
-        self._program, self._project, self._outcomes, self._proofs = program, project, outcomes, proofs
+    def __init__(self, program: Program, project: Project, checking: "Checking", found: Sequence[Diagnostic]) -> None:
+        self._program, self._project, self._checking = program, project, checking
         own = (node for node in program.nodes if node.file == program.file and node.kind != "let")
         self._own = sorted(own, key=lambda node: node.kind == "claim")  # a claim answers for a line that it shares
         by_line = {node.span.line: node for node in self._own}
         self._problems: dict[Node | None, list[Diagnostic]] = defaultdict(list)
-        for found in diagnostics:
-            self._problems[by_line.get(found.span.line)].append(found)
+        for diagnostic in found:
+            self._problems[by_line.get(diagnostic.span.line)].append(diagnostic)
 
-    def statements(self) -> Iterator[Statement]:
+    def statements(self, *, proofs: bool) -> list[Statement]:
         """The file's own, and all that they lead to. A `let` is of interest only if a proof took it."""
-        waiting = list(self._own)
-        wanted = set(waiting)
+        waiting, wanted = list(self._own), set(self._own)
         while waiting:
             node = waiting.pop()
-            new = {*(use.node for use in node.uses), *self._used(node)} - wanted
-            wanted |= new
-            waiting += new
-        return (self._statement(node) for node in self._program.nodes if node in wanted)
+            for premise in (*(use.node for use in node.uses), *self._used(node)):
+                if premise not in wanted:
+                    wanted.add(premise)
+                    waiting.append(premise)
+        return [self._statement(node, proofs) for node in self._program.nodes if node in wanted]
 
-    def _statement(self, node: Node) -> Statement:
+    def _statement(self, node: Node, proofs: bool) -> Statement:
         own = node.file == self._program.file
-        outcome = self._outcomes.get(node)
-        problems = self._problems.get(node, ()) if own else outcome.diagnostics if outcome else ()
+        findings, checker = self._checking.findings(node), self._checking.checker
         return Statement(
             place=self._place(node),
             span=node.span,
             name=node.name if own or not node.name else node.name.rpartition(".")[2],
             text=node.text,
-            result=outcome.result if outcome else None,
-            problems=tuple(problems),
+            result=next(iter(findings.results), None),
+            problems=tuple(self._problems.get(node, ()) if own else findings.diagnostics),
             listed=tuple((use.span, self._place(use.node)) for use in node.uses),
             used=tuple(map(self._place, self._used(node))),
             details=node.details,
             setting={field: text(value) for field, value in node.setting.fields.items()} if node.setting else {},
-            latex=latex(node.formula) if self._proofs and node.formula and not node.broken else "",
-            proof=tuple(self._proofs.proof(node)) if self._proofs and outcome and outcome.result else (),
+            latex=latex(node.formula) if proofs and node.formula and not node.broken else "",
+            proof=tuple(checker.proof(node)) if proofs and checker and findings.results else (),
         )
 
     def _used(self, node: Node) -> tuple[Node, ...]:
-        outcome = self._outcomes.get(node)
-        return outcome.used if outcome and outcome.result and outcome.result.accepted else ()
+        accepted = any(result.accepted for result in self._checking.findings(node).results)
+        return self._checking.checker.used(node) if accepted and self._checking.checker else ()
 
     def _place(self, node: Node) -> Place:
-        if (module := node.file.removeprefix(LIBRARY)) != node.file:
-            path = f"{library_folder()}/{module}.claim"
+        if node.file.startswith(LIBRARY):
+            path = f"{library_folder()}/{node.file.removeprefix(LIBRARY)}{CLAIM_SUFFIX}"
         else:
             path = f"{self._project.root.rstrip('/')}/{node.file}"
         return Place(path, node.span.line, node.kind)

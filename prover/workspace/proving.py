@@ -14,36 +14,48 @@ from prover.workspace.paths import absolute
 from prover.workspace.records import Mode
 
 if TYPE_CHECKING:
-    from prover.verdicts.checker import Checker, Outcome
+    from prover.verdicts.checker import Checker
     from prover.workspace.pipeline import FileCheck
+
+
+class Checking:
+    """A checker under the worker's clock. Without a checker, nothing has a result."""
+
+    def __init__(self, checker: "Checker | None", file: "FileCheck") -> None:
+        self.checker = checker
+        self._file = file
+        self._findings: dict[Node, Findings] = {}
+
+    def findings(self, node: Node) -> Findings:
+        if not self.checker or node.kind not in ("show", "claim"):
+            return Findings()
+        if node not in self._findings:
+            reason = self._file.begin_step()
+            self._findings[node] = self.checker.abandon(node, reason) if reason else self.checker.check(node)
+        return self._findings[node]
 
 
 def prove(text: str, mode: Mode, file: "FileCheck") -> Findings:
     program = _resolved(text, file)
     diagnostics = list(program.diagnostics)
-    outcomes: dict[Node, Outcome] = {}
-    checker = None
     try:
         checker = None if mode.read_only else _checker(program, mode, file)
     except certificates.Unusable as error:
-        advice = "write it with `prover check --certificates DIR`"
-        diagnostics.append(Diagnostic(Span(1, 1, 1, 1), "bad-certificate", str(error), advice))
+        checker, advice = None, "write it with `prover check --certificates DIR`"
+        diagnostics.append(Diagnostic(Span(1, 1, 1, 1), "certificate", str(error), advice))
 
-    if checker:
-        for node in checker.pending:
-            reason = file.begin_step()
-            outcomes[node] = checker.abandon(node, reason) if reason else checker.check(node)
-        file.end_steps()
-        if mode.write_certificates:
-            certificates.write(mode.write_certificates, file.task, checker.certificates())
+    checking = Checking(checker, file)
+    found = [checking.findings(node) for node in checker.pending] if checker else []
+    results = sorted((result for each in found for result in each.results), key=lambda result: result.span)
+    diagnostics += (diagnostic for each in found for diagnostic in each.diagnostics)
+    diagnostics.sort(key=lambda diagnostic: diagnostic.span)
+    file.end_steps()
 
-    own = [outcome for node, outcome in outcomes.items() if node.file == program.file]
-    results = sorted((outcome.result for outcome in own if outcome.result), key=lambda result: result.span)
-    diagnostics += (found for outcome in own for found in outcome.diagnostics)
-    diagnostics.sort(key=lambda found: found.span)
+    if checker and mode.write_certificates:
+        certificates.write(mode.write_certificates, file.task, checker.certificates())
     if mode.outline:
-        outliner = Outliner(program, file.task.project, outcomes, diagnostics, checker if mode.proofs else None)
-        file.outline += outliner.statements()
+        file.outline += Outliner(program, file.task.project, checking, diagnostics).statements(proofs=mode.proofs)
+        file.end_steps()
     return Findings(tuple(results), tuple(diagnostics))
 
 

@@ -1,6 +1,7 @@
 """From the paths that a user names to the files to check, each with its project."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -30,10 +31,11 @@ class Home(msgspec.Struct, dict=True):
 
     def leaves_out(self, path: str) -> str | None:
         """Why the settings leave this file out, if they do."""
-        name = self.project.name_of(path)
-        if self.config.include and not self._include.match_file(name):
+        if self.config.include and not self._include.match_file(self.project.name_of(path)):
             return "not under `include`"
-        return "under `exclude`" if self.config.exclude and self._exclude.match_file(name) else None
+        if self.config.exclude and self._exclude.match_file(self.project.name_of(path)):
+            return "under `exclude`"
+        return None
 
     @cached_property
     def _include(self) -> "GitIgnoreSpec":
@@ -81,14 +83,20 @@ class Selection:
         outer = self._home_of(folder) or self._stray_home(folder)
         prefix = "" if _tidy(name) == "." else _tidy(name).rstrip("/") + "/"
         for path, inner in self._entries(folder, outer.project):
-            if not path.lower().endswith(SUFFIXES):
-                if not os.path.isdir(path):
-                    self.passed_over[prefix + inner] = OTHER_KIND
+            try:
+                mode = os.lstat(path).st_mode
+            except FileNotFoundError:  # deleted, though git still lists it
                 continue
-            home = self._home_of(os.path.dirname(path)) or outer
-            if reason := outer.leaves_out(path) or home.leaves_out(path) or (os.path.islink(path) and "a link"):
+            if stat.S_ISDIR(mode):
+                continue
+            home = self._home_of(path.rpartition("/")[0] or "/") or outer
+            if not path.lower().endswith(SUFFIXES):
+                self.passed_over[prefix + inner] = OTHER_KIND
+            elif not stat.S_ISREG(mode):
+                self.passed_over[prefix + inner] = "a link or a special file"
+            elif reason := outer.leaves_out(path) or home.leaves_out(path):
                 self.passed_over[prefix + inner] = reason
-            elif os.path.isfile(path):
+            else:
                 self.files.setdefault(path, (prefix + inner, home))
 
     def _entries(self, folder: str, project: Project) -> Iterator[tuple[str, str]]:

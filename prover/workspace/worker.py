@@ -4,12 +4,14 @@ Its watchdog is a thread in C, so it ends the process even inside a library call
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import sys
 from contextlib import suppress
 from typing import BinaryIO
 
+from prover.workspace import YOUNG_OBJECTS
 from prover.workspace.pipeline import check_file
 from prover.workspace.records import FileReport, Task
 
@@ -50,6 +52,7 @@ def _cap_memory() -> None:
 
 if __name__ == "__main__":
     _cap_memory()
+    gc.set_threshold(YOUNG_OBJECTS)
     private_output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not reach the parent as a message
     serve(sys.stdin.buffer, private_output)

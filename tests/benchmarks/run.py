@@ -1,5 +1,6 @@
 """Run every benchmark, or those named, and print one table: python tests/benchmarks/run.py [NAME...]"""
 
+import compileall
 import os
 import sys
 import tempfile
@@ -16,6 +17,7 @@ def duration(seconds):
 def main(names):
     if unknown := set(names) - set(NAMES):
         sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(NAMES)}")
+    compileall.compile_dir(Path(__file__).parents[2] / "prover", quiet=1)  # as installing it does
     print("| what | prover | peer | its time | ratio | target |\n|---|---|---|---|---|---|")
     missed = 0
     for name in names:

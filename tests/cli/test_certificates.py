@@ -27,9 +27,9 @@ def test_verify_agrees_with_check_and_does_not_search(cli, imported):
 
 
 def test_a_certificate_is_no_proof_of_a_changed_statement(files, cli):
-    files({"sub/a.claim": CLAIMS.replace("x > 1", "x > 0"), "prover.toml": 'severity.bad-certificate = "off"'})
+    files({"sub/a.claim": CLAIMS.replace("x > 1", "x > 0"), "prover.toml": 'severity.certificate = "off"'})
     output = cli(*VERIFY, "sub")
-    assert (output.code, output.found) == (1, [("sub/a.claim", 2, "bad-certificate")])
+    assert (output.code, output.found) == (1, [("sub/a.claim", 2, "certificate")])
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_damaged_file_proves_nothing(damage, cli):
     stored = Path("proofs/sub/a.claim.json")
     stored.write_text(damage(stored.read_text("utf-8")), "utf-8")
     output = cli(*VERIFY, "sub")
-    assert output.code == 1 and {rule for _, _, rule in output.found} == {"bad-certificate"}
+    assert output.code == 1 and {rule for _, _, rule in output.found} == {"certificate"}
     assert not {"proved", "conditional"} & set(output.verdicts)
 
 
