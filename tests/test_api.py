@@ -10,6 +10,7 @@ CLAIM = "claim gap:\n  deep upper bound 4 N^-1\n  shallow lower bound 1/2 N^(-1/
 
 
 def test_a_string_gives_results_figures_and_a_graph(files):
+    files({"prover.toml": 'include = ["notes"]'})
     report = prover.check_text(CLAIM)
     gap = report["gap"]
     assert (report.ok, report.diagnostics, gap.verdict, gap.file) == (True, [], "conditional", "input.claim")

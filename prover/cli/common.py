@@ -57,9 +57,25 @@ def print_run(run: Run, arguments: Namespace) -> int:
 
 
 def _progress_bar(reports: Iterable[FileReport], total: int) -> Iterable[FileReport]:
+    from threading import Event, Thread
+
     from tqdm import tqdm
 
-    return tqdm(reports, total=total, desc="Checking", unit="file", delay=1, leave=False)
+    def tick() -> None:
+        """The bar must appear, and its clock run, while one file takes long."""
+        while not finished.wait(0.2):
+            bar.update(0)
+
+    finished = Event()
+    with tqdm(total=total, desc="Checking", unit="file", delay=1, miniters=0, smoothing=0, leave=False) as bar:
+        (clock := Thread(target=tick, daemon=True)).start()
+        try:
+            for report in reports:
+                bar.update()
+                yield report
+        finally:
+            finished.set()
+            clock.join()
 
 
 def _jobs(word: str) -> int:

@@ -6,7 +6,6 @@ from typing import Any, Literal
 import msgspec
 
 from prover.workspace.errors import CannotRun
-from prover.workspace.paths import shown
 from prover.workspace.records import Task
 
 
@@ -27,7 +26,7 @@ def write(folder: str, task: Task, certificates: object) -> None:
         with open(path, "wb") as file:
             file.write(msgspec.json.encode(_Stored("prover certificates", 1, certificates)) + b"\n")
     except OSError as error:
-        raise CannotRun(f"cannot write {shown(path)}: {error.strerror}") from None
+        raise CannotRun(f"cannot write {path}: {error.strerror}") from None
 
 
 def read(folder: str, task: Task) -> Any:
@@ -36,9 +35,9 @@ def read(folder: str, task: Task) -> Any:
         with open(path, "rb") as file:
             return msgspec.json.decode(file.read(), type=_Stored).certificates
     except OSError as error:
-        raise Unusable(f"cannot read {shown(path)}: {error.strerror}") from None
+        raise Unusable(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
-        raise Unusable(f"{shown(path)} is not a certificate file that this release reads: {error}") from None
+        raise Unusable(f"{path} is not a certificate file that this release reads: {error}") from None
 
 
 def _path(folder: str, task: Task) -> str:

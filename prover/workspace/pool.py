@@ -37,6 +37,7 @@ class Worker:
             env=os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,  # Ctrl-C goes to the parent alone
         )
+        self.stopped = False
         atexit.register(self.stop)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
@@ -60,6 +61,7 @@ class Worker:
             raise Died(step, time.monotonic() - since) from None
 
     def stop(self) -> None:
+        self.stopped = True
         atexit.unregister(self.stop)
         self._process.kill()
         self._process.wait()
@@ -124,6 +126,8 @@ class Pool:
                 left.popleft()
                 self._reports.put(report)
         except Died as death:
+            if worker.stopped:  # by us: the run or the whole program is ending
+                raise
             worker.stop()
             self._recover(left.popleft(), death)
         with self._lock:

@@ -22,6 +22,7 @@ class Project(msgspec.Struct, dict=True):
     root: str
     tracked_only: bool = False
     unsaved: Mapping[str, str] = {}  # an editor's buffers, by path
+    token: bytes = msgspec.field(default_factory=lambda: os.urandom(16))  # the same in each copy that a worker gets
 
     def own(self, path: str) -> bytes:
         """A file that the user asked to check."""

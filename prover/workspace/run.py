@@ -23,6 +23,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     use_severities: bool = True
     write_baseline: bool = False
     tracked_only: bool = False
+    exclude_named: bool = False  # apply `include` and `exclude` even to a file that is named
     jobs: int | None = None  # None: one for each core. 0: no worker, and so no backstop
     timeout: float | None = None  # None: as the project's settings say
     mode: Mode = Mode()
@@ -49,6 +50,8 @@ class Run(msgspec.Struct):
 
 def check(paths: Sequence[str], options: Options) -> Run:
     selection = Selection(paths, tracked_only=options.tracked_only, unsaved=options.unsaved)
+    if options.exclude_named:
+        selection.files = {path: entry for path, entry in selection.files.items() if not entry[1].leaves_out(path)}
     if options.mode.write_certificates:
         _require_distinct_names(selection)
     reports = _reports(selection, options)

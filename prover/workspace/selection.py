@@ -72,11 +72,7 @@ class Selection:
             self.passed_over[name] = OTHER_KIND
         else:
             folder = os.path.dirname(path)
-            home = self._home_of(folder) or self._stray_home(folder)
-            if path in self._unsaved and (reason := home.leaves_out(path)):  # opening a file is not asking for it
-                self.passed_over[name] = reason
-            else:
-                self.files.setdefault(path, (_tidy(name), home))
+            self.files.setdefault(path, (_tidy(name), self._home_of(folder) or self._stray_home(folder)))
 
     def _add_folder(self, name: str) -> None:
         folder = absolute(name)

@@ -78,7 +78,9 @@ class Session:
     async def _check_and_publish(self, path: str, options: Options) -> bool:
         """False if the text changed meanwhile, so that the report is of no use."""
         revision = self._revisions[path]
-        report = await _in_background(path, msgspec.structs.replace(options, unsaved=dict(self.texts)))
+        report = await _in_background(
+            path, msgspec.structs.replace(options, unsaved=dict(self.texts), exclude_named=True)
+        )
         if revision != self._revisions[path]:
             return False
         if options is not FULL_CHECK and not report.repeatable:

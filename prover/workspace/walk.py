@@ -10,19 +10,26 @@ from prover.workspace.paths import absolute, shown
 NEVER_ENTERED = (".git", ".venv", "node_modules", ".ipynb_checkpoints")
 
 
-def walk(folder: str, failures: list[str]) -> Iterator[str]:
+def walk(folder: str, failures: list[str]) -> list[str]:
     """Every entry that no `.gitignore` hides. A folder that cannot be listed is added to `failures`."""
+    # Whoever names a folder that is ignored as a whole means to look inside it.
+    return list(_entries(folder, failures, parents=True)) or list(_entries(folder, [], parents=False))
+
+
+def _entries(folder: str, failures: list[str], *, parents: bool) -> Iterator[str]:
     import ignore
     from ignore.overrides import OverrideBuilder
 
-    skipped = OverrideBuilder(Path(folder))
+    top = Path(folder)
+    skipped = OverrideBuilder(top)
     for name in NEVER_ENTERED:
         skipped.add(f"!{name}")
-    entries = ignore.WalkBuilder(Path(folder)).hidden(False).ignore(False).require_git(False)
-    walker = entries.overrides(skipped.build()).build()
+    in_repository = any(os.path.exists(above / ".git") for above in (top, *top.parents))
+    builder = ignore.WalkBuilder(top).hidden(False).ignore(False).parents(parents).overrides(skipped.build())
+    walker = builder.require_git(parents and in_repository).build()  # which stops at the top of the repository
     while True:
         try:
-            yield from (str(entry.path()).replace(os.sep, "/") for entry in walker)
+            yield from (str(entry.path()).replace(os.sep, "/") for entry in walker if entry.depth())
             return
         except (ignore.Error, ignore.IOError) as error:  # the walker goes on with the next entry
             failures.append(str(error))

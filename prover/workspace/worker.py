@@ -11,8 +11,11 @@ import sys
 from contextlib import suppress
 from typing import BinaryIO
 
+from msgspec.structs import replace
+
 from prover.workspace import YOUNG_OBJECTS
 from prover.workspace.pipeline import check_file
+from prover.workspace.project import Project
 from prover.workspace.records import FileReport, Task
 
 READING_SECONDS = 300  # for all that is not the check of one statement
@@ -22,10 +25,13 @@ Message = int | FileReport | None  # a step has begun; a file is done; no step i
 
 
 def serve(requests: BinaryIO, replies: BinaryIO) -> None:
+    projects: dict[bytes, Project] = {}  # kept from batch to batch, so that a run lists each project's files once
     with suppress(EOFError, BrokenPipeError):
         while True:
-            for task in pickle.load(requests):
-                _perform(task, replies)
+            batch: list[Task] = pickle.load(requests)
+            projects = {task.project.token: projects.get(task.project.token, task.project) for task in batch}
+            for task in batch:
+                _perform(replace(task, project=projects[task.project.token]), replies)
             faulthandler.cancel_dump_traceback_later()
 
 

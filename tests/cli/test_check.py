@@ -73,13 +73,13 @@ def test_colour_only_on_a_terminal(files, cli):
 
 @pytest.mark.skipif(os.name == "nt", reason="no pseudo-terminals")
 def test_a_long_run_shows_progress(files):
-    files({"a.md": "Fine.", "b.md": "Fine."})
+    files({"a.md": "Fine."})
     script = """
 import time
 from prover.cli import main
 from prover.workspace import scheduling
 check_file = scheduling.check_file
-scheduling.check_file = lambda *arguments: time.sleep(0.6) or check_file(*arguments)
+scheduling.check_file = lambda *arguments: time.sleep(1.6) or check_file(*arguments)
 main(["check"])
 """
-    assert "2/2" in on_a_terminal(script)
+    assert "0/1" in on_a_terminal(script)

@@ -26,6 +26,17 @@ def test_folders_are_walked_as_git_would(files, flagged):
     assert flagged("build/c.md") == ["build/c.md"]
 
 
+def test_an_ignore_file_above_the_repository_hides_nothing(files, flagged):
+    files({".gitignore": "*.md\n", "inner/a.md": WRONG, "inner/b.txt": "Fine."})
+    git("init", "inner")
+    assert flagged("inner") == ["inner/a.md"]
+
+
+def test_an_ignored_folder_is_walked_if_it_is_named(files, flagged):
+    files({"environment/.gitignore": "*\n", "environment/notes/a.md": WRONG})
+    assert (flagged(), flagged("environment/notes")) == ([], ["environment/notes/a.md"])
+
+
 def test_a_file_named_twice_is_checked_once(files, flagged):
     files({"a.md": WRONG, "-x.md": WRONG})
     assert flagged("./a.md", ".", Path("a.md").resolve()) == ["a.md", "-x.md"]
