@@ -7,11 +7,19 @@ from dataclasses import replace
 from functools import partial
 
 from prover.graph.context import Module, Refused
-from prover.graph.declarations import check_not_narrowing, declare
+from prover.graph.declarations import declare
 from prover.graph.expansion import BINDS_ACCURACY, BINDS_SIZE, Expander
-from prover.graph.formulas import is_quantity, quantities_in, require_variable, resolve_bound, resolve_formula
+from prover.graph.formulas import (
+    check_compositions,
+    is_quantity,
+    quantities_in,
+    require_variable,
+    resolve_bound,
+    resolve_formula,
+)
 from prover.graph.links import Mention, link
 from prover.graph.model import Cause, Kind, Node, Setting, Symbol, Use
+from prover.graph.provided import check_hypothesis
 from prover.graph.scopes import Block
 from prover.graph.settings import fill_setting, find_setting
 from prover.kernel.terms import Term, number, variable
@@ -58,7 +66,7 @@ class NodeBuilder:
             self._unnamed.text = "; ".join(filter(None, self._unnamed_lines))
             self.nodes.insert(self._unnamed_place, self._unnamed)
         for line, setting in settings:
-            fill_setting(self.module, setting, line, getattr(line.content, "setting", None))
+            fill_setting(self.module, setting, line)
         for node in self.nodes:
             self._link(node)
         for node in self.nodes:
@@ -71,6 +79,9 @@ class NodeBuilder:
             with self._breaking(node):
                 uses += [premise] if isinstance(premise, Use) else link(self.module, node, premise)
         node.uses = tuple(uses)
+        if node.formula and not node.broken:
+            with self._breaking(node):
+                check_compositions(self.module, node, node.formula)
 
     @contextmanager
     def _breaking(self, node: Node) -> Iterator[None]:
@@ -111,7 +122,7 @@ class NodeBuilder:
                 self._claim(line, content)
             case Header(keyword="composition"):
                 self._composition(line, content)
-            case Lost(keyword=keyword) if keyword not in ("setting", "import", "paper"):
+            case Lost(keyword=keyword) if keyword not in ("setting", "import"):
                 self._lost(line, block, content, claim)
 
     def _lost(self, line: Statement, block: Block, lost: Lost, claim: Node | None) -> None:
@@ -145,7 +156,7 @@ class NodeBuilder:
     def _suppose(self, node: Node, block: Block) -> None:
         if not node.broken:
             with self._breaking(node):
-                check_not_narrowing(self.module, node)
+                check_hypothesis(self.module, node)
         if node.broken:
             block.lost = node.broken
         else:

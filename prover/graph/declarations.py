@@ -5,15 +5,13 @@ from dataclasses import replace
 
 from prover.graph.context import Module
 from prover.graph.expansion import Expander
-from prover.graph.model import Cause, Node, Symbol
-from prover.graph.narrowing import facts_of, narrowed
+from prover.graph.model import Cause, Symbol, is_provided
+from prover.graph.provided import CHOSEN_BY_THE_THEOREM, check_facts
 from prover.graph.scopes import Block, Definition, symbol_names
 from prover.kernel.terms import Term, call, subterms, variable
-from prover.syntax.formulas import Bound, Comparison, Formula, FreeOf, Relation, terms_in
+from prover.syntax.formulas import Relation, terms_in
 from prover.syntax.names import split_letter, written
 from prover.syntax.statements import Declaration, Statement
-
-_CHOSEN = "the theorem chooses it, so say what holds for any value, or `cite` what the theorem says of it"
 
 
 def declare(module: Module, block: Block, line: Statement, declaration: Declaration) -> tuple[Relation, ...]:
@@ -26,35 +24,6 @@ def declare(module: Module, block: Block, line: Statement, declaration: Declarat
     return declarer.declare()
 
 
-def check_not_narrowing(module: Module, hypothesis: Node) -> None:
-    """Refuse a hypothesis that, with those before it, restricts a `some` constant."""
-    symbols, terms = module.program.symbols, list(terms_in(hypothesis.formula))
-    suspects = (name in module.near_constants or _is_constant(symbols.get(name)) for name in symbol_names(terms))
-    if isinstance(hypothesis.formula, Bound | FreeOf) or not any(suspects):
-        return
-    formulas = [node.formula for node in (*hypothesis.scope.about(terms), hypothesis)]
-    formulas = [
-        formula for formula in formulas if isinstance(formula, Formula) and not isinstance(formula, Bound | FreeOf)
-    ]
-    plain = [f for f in formulas if isinstance(f, Comparison) and not f.range and not f.at]
-    pinned = symbol_names(terms_in(tuple(formula for formula in formulas if formula not in plain)))
-    names = symbol_names(terms_in(tuple(formulas))) & symbols.keys()
-    module.near_constants |= names
-    constants = {name for name in names if _is_constant(symbols[name])}
-    free = [symbols[name].term for name in sorted(names - constants - pinned) if not symbols[name].parameters]
-    links = [link for formula in plain for link in formula.links]
-    implicit = facts_of((term.name for term in free), symbols)
-    if restricted := (constants & pinned) or narrowed(
-        [*links, *implicit], constants, free, facts_of(constants, symbols)
-    ):
-        message = f"this hypothesis narrows `{written(min(restricted))}`, which a theorem provides"
-        raise module.refuse(hypothesis.span, "illustrative-constant", message, _CHOSEN)
-
-
-def _is_constant(meaning: object) -> bool:
-    return isinstance(meaning, Symbol) and meaning.kind == "some"
-
-
 class _Declarer:
     def __init__(self, module: Module, block: Block, line: Statement, declaration: Declaration) -> None:
         self.module, self.block, self.line, self.declaration = module, block, line, declaration
@@ -63,7 +32,7 @@ class _Declarer:
         return "." not in name and isinstance(self.block.meaning(name), Cause | None)
 
     def _can_shadow(self, name: str) -> bool:
-        return "." not in name and name not in self.block.names and not _is_constant(self.block.meaning(name))
+        return "." not in name and name not in self.block.names and not is_provided(self.block.meaning(name))
 
     def defines(self) -> bool:
         declaration = self.declaration
@@ -111,7 +80,7 @@ class _Declarer:
                 )
             return relations
         if declaration.keyword == "some":
-            self._check_provided(relations, symbols)
+            check_facts(self.module, self.line.span, relations, list(symbols.values()))
         for name, symbol in symbols.items():
             self.block.names[name] = self.module.register(
                 replace(symbol, facts=self._facts(symbol, relations, symbols))
@@ -151,10 +120,12 @@ class _Declarer:
         other_sort = declaration.sort and not (
             isinstance(meaning, Symbol) and meaning.integer == (declaration.sort == "integer")
         )
-        if _is_constant(meaning) and other_sort:
-            raise self.module.refuse(span, "illustrative-constant", f"a theorem provides `{subject.name}`", _CHOSEN)
+        if is_provided(meaning) and other_sort:
+            raise self.module.refuse(
+                span, "illustrative-constant", f"a theorem provides `{subject.name}`", CHOSEN_BY_THE_THEOREM
+            )
         redefined = isinstance(meaning, Definition) and all(relation.op == "=" for relation in declaration.relations)
-        if other_sort or redefined or declaration.keyword == "some" or (subject.args and not _is_constant(meaning)):
+        if other_sort or redefined or declaration.keyword == "some" or (subject.args and not is_provided(meaning)):
             message = f"`{subject.name}` is already declared"
             raise self.module.refuse(span, "duplicate-name", message, "choose another name")
 
@@ -184,19 +155,3 @@ class _Declarer:
         return self.module.register(
             Symbol(call(self.module.fresh(subject.name), *parameters), kind, parameters, (), integer)
         )
-
-    def _check_provided(self, facts: tuple[Relation, ...], new: dict[str, Symbol]) -> None:
-        """What is said of a new constant may neither tie it to a variable nor restrict an older constant."""
-        symbols = self.module.program.symbols
-        others = (symbol_names(terms_in(facts)) & symbols.keys()) - {symbol.term.name for symbol in new.values()}
-        for name in sorted(others):
-            if not _is_constant(symbols[name]):
-                message = f"a `some` constant depends on its arguments only, and `{written(name)}` is not one of them"
-                raise self.module.refuse(
-                    self.line.span, "illustrative-constant", message, f"write it as in `some C({written(name)})`"
-                )
-        chosen = {symbol.term: variable(symbol.term.name, symbol.integer) for symbol in new.values()}
-        relations = [Relation(chosen.get(r.left, r.left), r.op, chosen.get(r.right, r.right)) for r in facts]
-        if restricted := narrowed(relations, others, list(chosen.values()), facts_of(others, symbols)):
-            message = f"this narrows `{written(min(restricted))}`, which a theorem provides"
-            raise self.module.refuse(self.line.span, "illustrative-constant", message, _CHOSEN)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from prover.graph.context import Module, Refused
 from prover.graph.expansion import BINDS_ACCURACY, BINDS_SIZE, Expander
 from prover.graph.links import find_label
-from prover.graph.model import ACCURACY, SIZE, Symbol
+from prover.graph.model import ACCURACY, SIZE, Node, Symbol, is_provided
 from prover.graph.scopes import Block
 from prover.graph.settings import resolve_named
 from prover.kernel.terms import Term, subterms
@@ -35,6 +35,12 @@ def is_quantity(name: str) -> bool:
 def quantities_in(formula: Formula) -> list[str]:
     """The names of its terms such as `deep error` and `error of f`."""
     return [term.name for term in subterms(*terms_in(formula)) if term.op == "call" and is_quantity(term.name)]
+
+
+def check_compositions(module: Module, node: Node, formula: Formula) -> None:
+    for use in node.uses:
+        if use.node.kind not in ("composition", "lost") and ERROR_OF + use.name in quantities_in(formula):
+            raise module.refuse(use.span, "unknown-name", f"`{use.name}` is not a composition")
 
 
 def resolve_formula(module: Module, block: Block, line: Statement, formula: Formula, expander: Expander) -> Formula:
@@ -75,7 +81,7 @@ def require_variable(module: Module, line: Statement, spelt: Term, term: Term) -
     symbol = module.program.symbols.get(term.name)
     if term in (SIZE, ACCURACY) or (term.op == "variable" and symbol and symbol.kind != "some"):
         return
-    provided = symbol and symbol.kind == "some"
+    provided = is_provided(symbol)
     what = "a constant that a theorem provides" if provided else f"defined as `{text(term)[:80]}`"
     rule = "illustrative-constant" if provided else "syntax"
     raise module.refuse(line.span_of_name(spelt.name), rule, f"`{spelt.name}` cannot vary: it is {what}")

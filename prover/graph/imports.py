@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
-from pathlib import Path
 
 LIBRARY = "library:"
 
@@ -35,20 +34,3 @@ def library_source(name: str) -> Source:
 
 def no_files(importer: str, path: str) -> Source:
     raise CannotImport("text that is not in a project cannot import a file")
-
-
-def project_loader(root: Path, read: Callable[[Path], str]) -> Loader:
-    """Load files relative to the importing one, and none that is outside `root` once links are followed."""
-
-    def load(importer: str, path: str) -> Source:
-        try:
-            found = (Path(importer).parent / path).resolve()
-            if not found.is_relative_to(root.resolve()):
-                raise CannotImport("it is outside the project")
-            if not found.is_file():
-                raise CannotImport("there is no such file")
-            return Source(found.as_posix(), read(found))
-        except (OSError, RuntimeError, ValueError) as error:  # a loop of links is a RuntimeError
-            raise CannotImport("it cannot be read") from error
-
-    return load

@@ -6,7 +6,7 @@ from itertools import chain
 
 from prover.findings import Span
 from prover.graph.context import Module, Refused
-from prover.graph.model import Node, Symbol, Use
+from prover.graph.model import Node, Symbol, Use, is_provided
 from prover.graph.scopes import Block
 from prover.kernel.terms import Term
 from prover.syntax.statements import Reference, Statement
@@ -49,15 +49,13 @@ def link(module: Module, user: Node, mention: Mention) -> list[Use]:
         if (lost := premise.scope.lost) and (values or lost is not user.scope.lost):
             raise Refused(lost)
         uses.append(Use(reference.name, span, premise, values))
-    for name in sorted(unused):
+    if unused:
+        name = min(unused)
+        provided = any(is_provided(use.node.scope.block.meaning(name)) for use in uses)
         message = f"`{name}` is not a `let` variable of a lemma or an imported result that this line uses"
         help = "`with` gives values to those variables, and to nothing else"
-        raise module.refuse(
-            mention.line.span_of_name(name),
-            "illustrative-constant" if _is_provided(uses, name) else "unknown-name",
-            message,
-            help,
-        )
+        rule = "illustrative-constant" if provided else "unknown-name"
+        raise module.refuse(mention.line.span_of_name(name), rule, message, help)
     return uses
 
 
@@ -76,8 +74,3 @@ def _namesakes(lemma: Block, block: Block) -> dict[Term, Term]:
     """Unless `with` says otherwise, a lemma's variable stands for the user's variable of the same name."""
     pairs = ((_let_variable(lemma, name, imported=False), block.meaning(name)) for name in lemma.names)
     return {own: other.term for own, other in pairs if own and isinstance(other, Symbol) and not other.parameters}
-
-
-def _is_provided(uses: list[Use], name: str) -> bool:
-    meanings = (use.node.scope.block.meaning(name) for use in uses)
-    return any(isinstance(meaning, Symbol) and meaning.kind == "some" for meaning in meanings)

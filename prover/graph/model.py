@@ -32,6 +32,11 @@ class Symbol:
     integer: bool = False
 
 
+def is_provided(meaning: object) -> bool:
+    """Whether it is a constant or quantity that a theorem provides."""
+    return isinstance(meaning, Symbol) and meaning.kind == "some"
+
+
 @dataclass(frozen=True)
 class Cause:
     """The first thing that went wrong, to be named by everything that fails because of it."""

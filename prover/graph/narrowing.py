@@ -6,6 +6,7 @@ What is left must not mention the constant.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import Literal
 
 from prover.graph.model import Symbol
@@ -27,21 +28,25 @@ def narrowed(
     known = [_rising(fact) for fact in facts]
     left = [relation for relation in map(_rising, relations) if relation not in known]
     waiting = list(free)
-    while restricted := constants & symbol_names(side for r in left for side in (r.left, r.right)):
-        for moving in waiting:
+    while any(constants & _names(relation) for relation in left):
+        for moving in reversed(waiting):
             if (rest := _without(moving, left, known)) is not None:
                 waiting.remove(moving)
                 left = rest
                 break
         else:
             signs = _positive_symbols(known)
-            doubtful = [
-                r
-                for r in left
-                if not (_is_nonpositive(r.left) and _trend(r.right, signs) == "positive" and r.op != "=")
-            ]
-            return restricted & symbol_names(side for r in doubtful for side in (r.left, r.right))
+            return {name for relation in left if not _follows(relation, signs) for name in constants & _names(relation)}
     return set()
+
+
+@lru_cache(maxsize=4096)
+def _names(relation: Relation) -> frozenset[str]:
+    return frozenset(symbol_names((relation.left, relation.right)))
+
+
+def _follows(relation: Relation, signs: Mapping[str, Trend]) -> bool:
+    return relation.op != "=" and _is_nonpositive(relation.left) and _trend(relation.right, signs) == "positive"
 
 
 def facts_of(names: Iterable[str], symbols: Mapping[str, Symbol]) -> list[Relation]:
@@ -60,18 +65,22 @@ def _is_nonpositive(term: Term) -> bool:
 
 def _without(moving: Term, relations: list[Relation], known: list[Relation]) -> list[Relation] | None:
     """Relations without this variable under which it can be chosen to meet the given ones, if such are found."""
-    own = [r for r in relations if moving.name in symbol_names((r.left, r.right))]
-    rest = [r for r in relations if r not in own]
+    own = [r for r in relations if moving.name in _names(r)]
+    rest = [r for r in relations if moving.name not in _names(r)]
     for equation in (r for r in own if r.op == "=" and moving in (r.left, r.right)):
         value = equation.right if equation.left is moving else equation.left
-        whole = (
-            value.op in ("ceil", "floor") or value.integer or (value.op == "number" and value.value.denominator == 1)
-        )
-        if moving.name not in symbol_names([value]) and (whole or not moving.integer):
-            return [map_terms(r, lambda t, v=value: replace(t, {moving: v})) for r in relations if r is not equation]  # type: ignore[misc]
-    signs = _positive_symbols([*known, *rest])
+        if moving.name not in symbol_names([value]) and (_is_whole(value) or not moving.integer):
+            return rest + [map_terms(r, partial(replace, mapping={moving: value})) for r in own if r is not equation]
     ends: list[Trend] = ["oo", "-oo"] if moving.integer else ["oo", "-oo", "0+"]
-    return rest if any(all(_met(r, {**signs, moving.name: end}) for r in own) for end in ends) else None
+    for granted in ([], [*known, *rest]):  # signs are seldom needed, and slow to find
+        signs = _positive_symbols(granted)
+        if any(all(_met(relation, {**signs, moving.name: end}) for relation in own) for end in ends):
+            return rest
+    return None
+
+
+def _is_whole(term: Term) -> bool:
+    return term.op in ("ceil", "floor") or term.integer or (term.op == "number" and term.value.denominator == 1)
 
 
 def _positive_symbols(relations: Sequence[Relation]) -> dict[str, Trend]:

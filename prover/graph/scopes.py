@@ -96,7 +96,7 @@ class Scope:
         waiting: list[str | None] = [None, *symbol_names(terms)]
         seen, found = set(waiting), set[Node]()
         while waiting:
-            for node in self._mentioning(waiting.pop()):
+            for node in self.mentioning(waiting.pop()):
                 if node not in found:
                     found.add(node)
                     names = symbol_names(terms_in(node.formula)) - seen
@@ -104,7 +104,7 @@ class Scope:
                     waiting += names
         return sorted(found, key=lambda node: node.span)
 
-    def _mentioning(self, name: str | None) -> Iterator[Node]:
+    def mentioning(self, name: str | None) -> Iterator[Node]:
         for scope in self.outwards():
             places = scope.block.mentions.get(name, [])
             yield from (

@@ -1,15 +1,15 @@
 """Resolves the fields of a setting. Classes, functions, measures and domains are names that belong to their file."""
 
-from dataclasses import replace
+from functools import partial
 
 from prover.graph.context import Module, Refused
 from prover.graph.expansion import BINDS_ACCURACY, Expander
 from prover.graph.model import Setting, Symbol
 from prover.graph.scopes import Block
-from prover.kernel.terms import Term, apply, subterms, variable
-from prover.syntax.formulas import Value
+from prover.kernel.terms import Term, apply, replace, subterms, variable
+from prover.syntax.formulas import Relation, Value, map_terms
 from prover.syntax.scanner import ACTIVATION_FUNCTIONS
-from prover.syntax.statements import Field, Reference, Statement
+from prover.syntax.statements import Field, Header, Reference, Statement
 
 # These mean the same in every file.
 ACTIVATIONS = frozenset(
@@ -27,16 +27,20 @@ def find_setting(module: Module, line: Statement, reference: Reference) -> Setti
     return owner.settings[name]
 
 
-def fill_setting(module: Module, setting: Setting, header: Statement, like: Reference | None) -> None:
+def fill_setting(module: Module, setting: Setting, header: Statement) -> None:
     """Called once the whole file is read, in the order of the file."""
     if header.fault:
         setting.broken = module.cause(header.fault)
-    elif like:
+    elif isinstance(header.content, Header) and (like := header.content.setting):
         try:
             model = find_setting(module, header, like)
             if model.file == setting.file and model.span >= setting.span:
                 raise module.refuse(header.span, "circular", f"the setting `{like.name}` must come before this one")
-            setting.fields, setting.broken = dict(model.fields), model.broken
+            values = _values(module, header, like, header.content.values)
+            setting.fields = {
+                key: map_terms(value, partial(replace, mapping=values)) for key, value in model.fields.items()
+            }
+            setting.broken = model.broken
         except Refused as refusal:
             setting.broken = refusal.cause
     stated: set[str] = set()
@@ -57,6 +61,20 @@ def resolve_named(module: Module, block: Block, line: Statement, value: Value) -
 
     names = tuple(_identity(module, line, name) for name in value.names)
     return Value(value.kind, names, Expander(module, block, line, undeclared=letter)(value.terms))
+
+
+def _values(module: Module, header: Statement, like: Reference, given: tuple[Relation, ...]) -> dict[Term, Term]:
+    """`like other.s with d = 3` is that setting at those values of its file's variables."""
+    owner, _ = module.owner(like.name, header.span)
+    expander = Expander(module, module.top, header, fresh_indices=True)
+    values = {}
+    for value in given:
+        name = value.left.name
+        meaning = owner.top.names.get(name) or owner.letters.get(name)
+        if not isinstance(meaning, Symbol) or meaning.kind == "some" or meaning.parameters:
+            raise module.unknown(header.span_of_name(name), "variable", name, (), f"`{like.name}` has no such variable")
+        values[meaning.term] = expander(value.right)
+    return values
 
 
 def _identity(module: Module, line: Statement, name: str) -> str:
@@ -84,11 +102,11 @@ def _value(module: Module, line: Statement, key: str, value: Value) -> Value:
         case "formula":
             return Expander(module, top, line, _inputs(value.terms[0]), opaque=ACTIVATION_FUNCTIONS.__contains__)(value)
         case "exponents":
-            return replace(value, terms=Expander(module, top, line)(apply("product", *value.terms)).args)
+            return Value(value.kind, terms=Expander(module, top, line)(apply("product", *value.terms)).args)
         case "depth" | "bounded":
             return Expander(module, top, line, BINDS_ACCURACY)(value)
-        case "named" if key.endswith("activation"):
-            return Value("named", tuple(sorted({_activation(module, line, name) for name in value.names})))
+        case "named" | "each" if key.endswith("activation"):
+            return Value(value.kind, tuple(sorted({_activation(module, line, name) for name in value.names})))
     return resolve_named(module, top, line, value)
 
 

@@ -14,6 +14,7 @@ def check_product(source: str, factors: Sequence[Factor]) -> None:
     for place in range(1, len(factors)):
         (before, left), (operator, right) = factors[place - 1], factors[place]
         if operator is None:
+            _check_mixed_number(source, left, right, factors[place + 1 : place + 2])
             _check_neighbours(source, _unsigned(left), right)
             if before and before.value == "/":
                 _check_denominator(source, factors[place - 2], left, right)
@@ -47,19 +48,27 @@ def _open_exponent(part: Piece) -> Piece | None:
     return None
 
 
+def _check_mixed_number(source: str, whole: Piece, top: Piece, following: Sequence[Factor]) -> None:
+    """`1 1/2` and `2½`"""
+    bottom = [factor for operator, factor in following if operator and operator.value == "/"]
+    fraction = top.parts if top.shape == "fraction" else (top, *bottom)
+    if len(fraction) == 2 and whole.shape == "number" and all(part.term.op == "number" for part in fraction):
+        end = max(top.end, fraction[1].end)
+        first, second = _text(source, whole), source[top.start : end]
+        if len(_text(source, fraction[0])) != 3:  # that would be a thousands separator
+            raise ambiguous(source, whole.start, end, f"{first} * {second}", f"({first} + {second})")
+
+
 def _check_neighbours(source: str, left: Piece, right: Piece) -> None:
-    """`10 000`, `1 1/2`, `e^2x` and `log 2 x`"""
+    """`10 000`, `e^2x` and `log 2 x`"""
     first, second = _text(source, left), _text(source, right)
     exponent = _open_exponent(left)
-    product = f"{first} * {second}"
-    if right.shape == "fraction" and left.shape == "number" and all(part.term.op == "number" for part in right.parts):
-        raise ambiguous(source, left.start, right.end, product, f"({first} + {second})")
     leading = right.parts[0] if right.shape == "power" else right
     if leading.shape == "number" and _unsigned(exponent or left).shape == "number":
         thousands = len(_text(source, leading).partition(".")[0]) == 3
         if thousands or (left.shape == right.shape == "number"):
-            raise ambiguous(source, left.start, right.end, first + second, product)
-    if exponent and left.end == right.start and leading.shape == "name" and source[right.start] != "\\":
+            raise ambiguous(source, left.start, right.end, first + second, f"{first} * {second}")
+    if exponent and left.end == right.start and leading.shape == "name":
         base = _text(source, left.parts[0])
         raise ambiguous(
             source, left.start, right.end, f"{first} {second}", f"{base}^({_text(source, exponent)} {second})"
@@ -89,6 +98,11 @@ def _check_numerator(source: str, top: Piece, bottom: Piece) -> None:
     if top.shape == "bare call" and bottom.shape not in ("call", "bare call") and bottom.term is not top.parts[0].term:
         _refuse_longer_argument(source, top, "/", bottom)
     exponent = _open_exponent(top)
+    if exponent and _open_exponent(_unsigned(exponent)):
+        inner = _unsigned(exponent)
+        bases = f"{source[top.start : top.parts[0].end]}^({source[exponent.start : inner.parts[0].end]}^("
+        above, below = _text(source, inner.parts[1]), _text(source, bottom)
+        raise ambiguous(source, top.start, bottom.end, f"{bases}{above}/{below}))", f"{bases}{above}))/{below}")
     if exponent and _could_be_fraction(exponent, bottom):
         base, above, below = (_text(source, part) for part in (top.parts[0], exponent, bottom))
         raise ambiguous(source, top.start, bottom.end, f"{base}^({above}/{below})", f"{base}^({above})/{below}")

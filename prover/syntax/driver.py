@@ -14,7 +14,7 @@ from prover.syntax.scanner import Scanner, Token
 # The first terminal of this table that the parser could have taken describes what is missing.
 _EXPECTED = {
     "DECLARE": "a statement, such as `let`, `assume`, `show`, `claim` or a bound",
-    "TARGET": "a field: target, domain, norm, size, activation, biases, weights, selection, or deep or shallow depth",
+    "TARGET": "a field: target, domain, norm, size, activation, biases, skips, weights, selection or a depth",
     "DETAIL": "`source`, `needs`, `caveat` or `with probability at least`",
     "STAGE": "`stage`, or a count and `stages`",
     "STAGE_FIELD": "`error`, `lipschitz`, `size` or `depth`",

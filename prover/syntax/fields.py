@@ -12,7 +12,12 @@ from prover.syntax.pieces import Piece
 from prover.syntax.scanner import Token
 from prover.syntax.statements import Field
 
-_CHOICES = {"size": ("parameters", "neurons", "width"), "biases": ("yes", "no"), "selection": ("continuous", "any")}
+_CHOICES = {
+    "size": ("parameters", "neurons", "width"),
+    "biases": ("yes", "no"),
+    "skips": ("yes", "no"),
+    "selection": ("continuous", "any"),
+}
 
 
 def words(token: Token) -> str:
@@ -98,6 +103,9 @@ class FieldBuilder(ExpressionBuilder):
 
     def named_activation(self, children: list[Token]) -> Value:
         return Value("named", tuple(canonical(name.value) for name in children))
+
+    def each_activation(self, children: list[Token]) -> Value:
+        return replace(self.named_activation(children), kind="each")
 
     def bounded(self, children: list[Any]) -> Value:
         comparator, limit = children

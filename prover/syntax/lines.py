@@ -10,7 +10,7 @@ from typing import Any, Literal
 from prover.kernel.terms import Term, call
 from prover.syntax.driver import Driver
 from prover.syntax.errors import Unreadable
-from prover.syntax.expressions import SOURCE, Chain, read, require_equals
+from prover.syntax.expressions import SOURCE, Chain, read
 from prover.syntax.fields import FieldBuilder, name_of, term_of, words
 from prover.syntax.formulas import (
     ERROR_OF,
@@ -141,10 +141,11 @@ class _LineBuilder(FieldBuilder):
         ):
             if given and keyword not in takers:
                 raise Unreadable(f"a {keyword} takes no `{word}`", token.start, name.end)
-        return Header(keyword, _label(name), _reference(like or setting), limit)
+        model, values = like or (setting, None)
+        return Header(keyword, _label(name), _reference(model), limit, _assignments(values))
 
-    def paper(self, children: list[Token]) -> Header:
-        return Header("paper", _unquote(children[0]))
+    def likeness(self, children: list[Any]) -> list[Any]:
+        return children
 
     def import_line(self, children: list[Any]) -> Import:
         token, alias = children
@@ -171,7 +172,8 @@ class _LineBuilder(FieldBuilder):
 
     def order(self, children: list[Any]) -> Order:
         left, equals, symbol, right, limit = children
-        require_equals(equals)
+        if equals.value != "=":
+            raise Unreadable(f"write `=` before `{symbol.value}(…)`", equals.start, equals.end)
         return Order(term_of(left), symbol.value, term_of(right), limit)
 
     def equivalent(self, children: list[Any]) -> Order:

@@ -28,7 +28,7 @@ from prover.syntax.statements import (
 # What the lines under a statement are, by its keyword.
 _BODIES: dict[str, LineKind] = {
     **dict.fromkeys(("lemma", "claim"), "statement"),
-    **dict.fromkeys(("assume", "cite", "conjecture", "evidence", "paper"), "detail"),
+    **dict.fromkeys(("assume", "cite", "conjecture", "evidence"), "detail"),
     "setting": "field",
     "composition": "stage",
 }
@@ -125,7 +125,7 @@ class _Reader:
             self._check_place(content, block, scanner.last.end)
         except Unreadable as error:
             lost = salvage(source)
-            if block.owner and lost.keyword in ("lemma", "claim", "setting", "composition", "paper"):
+            if block.owner and lost.keyword in ("lemma", "claim", "setting", "composition"):
                 lost = Lost("", lost.name, lost.mentions)
             statement = Statement(lost, span, source)
             place = statement.span_of(error.start, max(error.end, error.start + 1))
@@ -144,7 +144,7 @@ class _Reader:
             raise Unreadable(
                 "this line belongs in a claim", 0, end, help="in a lemma, write `assume` or `show … using`"
             )
-        if owner in ("assume", "paper") and isinstance(content, Needs | Chance):
+        if owner == "assume" and isinstance(content, Needs | Chance):
             raise Unreadable("this line belongs under a `cite`", 0, end)
 
     def _doubt_previous(self, lost: Statement, indent: int, block: _Block) -> None:

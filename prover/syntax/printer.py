@@ -1,6 +1,6 @@
 """Terms, formulas and statements as claim-language text that reads back to the same thing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
@@ -169,7 +169,7 @@ class Printer:
                 return words(written(condition))
             case Inclusion(member, whole_class):
                 relation = "in" if member.kind == "function" else "subset"
-                return f"{_named(member, text)} {words(relation)} {_named(whole_class, text)}"
+                return f"{_named(member)} {words(relation)} {_named(whole_class)}"
             case Bound():
                 return self._bound(part)
             case Stage():
@@ -203,10 +203,12 @@ _VALUE_FORMS = {
 }
 
 
-def _named(value: Value, show: Callable[[Term], str]) -> str:
+def _named(value: Value) -> str:
     """A name from another file is printed as that file's users write it."""
     names = [".".join(reversed(name.split("@", 1))) for name in value.names]
-    return ", ".join(names) + (f"({', '.join(map(show, value.terms))})" if value.terms else "")
+    return (" or " if value.kind == "each" else ", ").join(names) + (
+        f"({', '.join(map(text, value.terms))})" if value.terms else ""
+    )
 
 
 def _value(value: Value) -> str:
@@ -216,8 +218,8 @@ def _value(value: Value) -> str:
         low, high, dimension = value.terms
         ends = ("[{}, {}]" if value.kind == "box" else "{{{}, {}}}").format(text(low), text(high))
         return f"{ends}^({text(dimension)})" if dimension.args else f"{ends}^{text(dimension)}"
-    if value.kind == "named":
-        return _named(value, text)
+    if value.kind in ("named", "each"):
+        return _named(value)
     if value.kind in ("class", "function"):
-        return f"{value.kind} {_named(value, text)}"
-    return f"{value.kind}({_named(value, text)})" if value.names else value.kind
+        return f"{value.kind} {_named(value)}"
+    return f"{value.kind}({_named(value)})" if value.names else value.kind

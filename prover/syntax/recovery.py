@@ -7,7 +7,7 @@ from prover.syntax.errors import Unreadable
 from prover.syntax.scanner import Scanner
 from prover.syntax.statements import Lost
 
-_KEYWORDS = "let|some|assume|cite|conjecture|evidence|condition|show|lemma|claim|setting|composition|import|using|paper"
+_KEYWORDS = "let|some|assume|cite|conjecture|evidence|condition|show|lemma|claim|setting|composition|import|using"
 _START = re.compile(rf"({_KEYWORDS})\b\s*(\w[\w-]*)?(\s+in\s+\S+?\s*:|\s*:)?", re.IGNORECASE)
 _BOUND = re.compile(r"\b(deep|shallow|upper|lower|bound)\b", re.IGNORECASE)
 _LOOKED_AT = 2_000  # characters

@@ -1,6 +1,6 @@
 """A statement as it was read, in the claim language."""
 
-from prover.syntax.formulas import Stage
+from prover.syntax.formulas import Relation, Stage
 from prover.syntax.printer import Printer, text
 from prover.syntax.statements import (
     Assertion,
@@ -26,14 +26,12 @@ def restate(content: Content) -> str:
             return _assertion(content)
         case Using(premises, values):
             names = ", ".join(premise.name for premise in premises)
-            return f"using {names}" + (f" with {Printer().relations(values)}" if values else "")
+            return f"using {names}{_with(values)}"
         case Condition(name, meaning):
             return f"condition {name}: {_quoted(meaning)}"
-        case Header("paper", title):
-            return f"paper {_quoted(title)}:"
-        case Header(keyword, name, setting, limit):
+        case Header(keyword, name, setting, limit, values):
             place = f" {'like' if keyword == 'setting' else 'in'} {setting.name}" if setting else ""
-            return f"{keyword} {name}{place}{' ' + text(limit) if limit else ''}:"
+            return f"{keyword} {name}{place}{_with(values)}{' ' + text(limit) if limit else ''}:"
         case Import(target, is_file, alias):
             return f"import {_quoted(target) if is_file else target}" + (f" as {alias}" if alias != target else "")
         case Detail(key, remark):
@@ -47,6 +45,10 @@ def restate(content: Content) -> str:
         case Stage():
             return text(content)
     return ""
+
+
+def _with(values: tuple[Relation, ...]) -> str:
+    return f" with {', '.join(map(text, values))}" if values else ""
 
 
 def _quoted(words: str) -> str:

@@ -262,6 +262,8 @@ class Scanner:
             )
             kind = "UNFENCE" if closes else "FENCE"
             bracket.bars += -1 if closes else 1
+        elif spelling == "!=" and self.last.end == self.position and self.text[end : end + 1] == " ":
+            raise ambiguous(self.text, self.position, end, "! =", " !=")
         elif kind == "FRACTION":
             bracket.tex_arguments = 2
         elif kind == "OPEN":

@@ -57,12 +57,13 @@ class Condition:
 
 @dataclass(frozen=True)
 class Header:
-    """The first line of a block. For a setting, `setting` is the one that it is `like`."""
+    """The first line of a block. For a setting, `setting` is the one that it is `like`, `with` these `values`."""
 
-    keyword: Literal["lemma", "claim", "setting", "composition", "paper"]
+    keyword: Literal["lemma", "claim", "setting", "composition"]
     name: str
     setting: Reference | None = None
     limit: Limit | None = None
+    values: tuple[Relation, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,90 @@
+import pytest
+
+from prover.findings import Span
+from prover.syntax.parser import Excerpt, parse, parse_blocks
+from prover.syntax.restate import restate
+
+
+@pytest.mark.parametrize(
+    ("source", "reading"),
+    [
+        ("let C, c > 0", "let C > 0 and c > 0"),
+        ("let x > 0, y > 1", "let x > 0 and y > 1"),
+        ("let 0 < a, b", "let 0 < a and 0 < b"),
+        ("assume a < b and b < c", "assume a < b < c"),
+        ("show K(x + 1)^2 > 0", "show K (x + 1)^2 > 0"),
+        ("assume deep: deep upper bound 1/N", "assume deep: deep upper bound 1/N"),
+        ("assume upper in lower: x > 0", "assume upper in lower: x > 0"),
+        ("show in s: deep error upper bound 1/N", "show in s: deep upper bound 1/N"),
+        ("show größe: 1 < 2 using using", "show größe: 1 < 2 using using"),
+        (r"show $x \to \infty$ as $x \to 0^+$", "show x -> oo as x -> 0+"),
+        (r"show n = \mathcal{O}(n) as n → ∞", "show n = O(n) as n -> oo"),
+        ("show n = Theta(n) AS n -> +oo", "show n = Θ(n) as n -> oo"),
+        ("assume G ⊆ F", "assume G subset F"),
+        ('condition a: "#1"  # note', 'condition a: "#1"'),
+    ],
+)
+def test_reading(source, reading):
+    (statement,) = parse(source).statements
+    assert restate(statement.content) == reading
+
+
+@pytest.mark.parametrize(
+    ("source", "rule", "words"),
+    [
+        ("show 1 + * 2 = 3", "syntax", "expected an expression"),
+        ("show 1 + 2", "syntax", "expected a relation"),
+        ("show (1 + 2 = 3", "syntax", "closing bracket"),
+        ("shw 1 = 1", "syntax", "expected a statement"),
+        ("show 1 ≈ 1", "syntax", "≈"),
+        ("show 1/n -> 0", "syntax", "as n -> oo"),
+        ("show eventually n > 1", "syntax", "as n -> oo"),
+        ("show x -> 0 as x -> 0", "syntax", "0+"),
+        ("show n <= O(n) as n -> oo", "syntax", "O(…)"),
+        ("deep upper bound 2 O(1/N)", "syntax", "O(…)"),
+        ("deep upper bound 1/N at error 0.1", "syntax", "at error"),
+        ("let x: natural", "syntax", "`real` or `integer`"),
+        ("let e: real", "syntax", "constant"),
+        ("let 0 < a, b < 1", "ambiguous", "0 < a < 1 and 0 < b < 1"),
+        ("show n!= 3", "ambiguous", "! ="),
+        ("cite 1 < 2", "syntax", "name"),
+        ("claim empty:", "syntax", "no lines"),
+    ],
+)
+def test_one_bad_line_gives_one_error(source, rule, words):
+    document = parse(f"show 1 = 1\n{source}\nshow 2 = 2")
+    (found,) = document.diagnostics
+    assert (found.span.line, found.rule) == (2, rule)
+    assert words in found.message
+    assert [statement.fault for statement in document.statements] == [None, found, None]
+
+
+def test_a_fix_replaces_the_ambiguous_part():
+    (found,) = parse("claim a:\n  shallow lower bound 3 N^-1/2 + 1").diagnostics
+    assert (found.fixes[0].span, found.fixes[0].replacement) == (Span(2, 25, 2, 31), "N^(-1/2)")
+
+
+def test_a_function_is_one_only_in_its_block():
+    lemma, show = parse("lemma a:\n  some f(x)\n  show f(1)^2 >= 0\nshow f(1)^2 >= 0").statements
+    assert restate(lemma.body[1].content) == "show f(1)^2 >= 0"
+    assert restate(show.content) == "show f * 1^2 >= 0"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "deep upper bound 1/N\n    for N <= 10",
+        "deep upper bound 1/N\n+ 1",
+        "cite a: 1 < 2\nneeds bounded",
+        "setting s:\n  norm uniform\nbiases no",
+        "composition f:\n  stage error 1\nstage error 2",
+    ],
+)
+def test_a_statement_whose_rest_is_lost_is_marked(source):
+    assert parse(source).statements[0].fault
+
+
+def test_excerpts_keep_their_places_and_their_blocks_apart():
+    document = parse_blocks([Excerpt("claim a:\n  deep upper bound 1/N", 10, 3), Excerpt("  show 1 + = 2", 20, 5)])
+    claim, show = document.statements
+    assert (claim.body[0].span, show.fault.span) == (Span(11, 5, 11, 25), Span(20, 16, 20, 17))
