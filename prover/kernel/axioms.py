@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from flint import fmpq
 
+from prover.kernel.errors import Rejected
 from prover.kernel.formulas import (
     Formula,
     both,
@@ -35,6 +36,7 @@ from prover.kernel.functions import (
     over_range,
     power,
     substitute,
+    variable,
 )
 from prover.kernel.polys import ONE, ZERO, Poly
 
@@ -50,6 +52,13 @@ def _stirling(n: Poly) -> Formula:
     """Robbins' bounds on the error of Stirling's formula."""
     error = log(factorial(n)) - ((n + HALF) * log(n) - n + log(PI * 2) / 2)
     return both(positive(error * (n * 12 + 1) - 1), positive(1 - error * n * 12))
+
+
+def binomials_up_to(n: Poly, k: Poly) -> Poly:
+    j = variable("#j", integer=True)
+    if j in n.free:
+        raise Rejected(f"{j} is reserved")
+    return over_range("sum", j.poly, ZERO, k, binomial(n, j.poly))
 
 
 def _empty_range(op: str, value: Poly) -> Row:
@@ -117,6 +126,12 @@ REAL_ROWS: dict[str, Row] = {
     "binomial_term": lambda n, k, t: (
         [*_natural(k, n - k), positive(t)],
         nonnegative(exp(n * log(t + 1)) - binomial(n, k) * exp(k * log(t))),
+    ),
+    "binomial_total": lambda n: (_natural(n), zero(binomials_up_to(n, n) - power(ONE * 2, n))),
+    # Weighting the first terms by t^j >= t^k leaves at most the whole.
+    "binomial_first_terms": lambda n, k, t: (
+        [*_natural(n, k), positive(t), nonnegative(1 - t)],
+        nonnegative(exp(n * log(t + 1)) - binomials_up_to(n, k) * exp(k * log(t))),
     ),
     "sum_empty": _empty_range("sum", ZERO),
     "sum_last": _last_of_range("sum", Poly.__add__),

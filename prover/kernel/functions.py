@@ -77,6 +77,7 @@ def log(p: Poly) -> Poly:
     return total([_log_of_integer(c.p), -_log_of_integer(c.q), *logs])
 
 
+@lru_cache(maxsize=1 << 12)
 def inverse(p: Poly) -> Poly:
     if len(p.terms) == 1:
         ((m, c),) = p.terms.items()
@@ -91,7 +92,7 @@ def power(base: Poly, exponent: Poly | Rational) -> Poly:
     n, count = whole(exponent), len(base.terms)
     if n is not None and n >= 0:
         fits = n * max((c.height_bits() for c in base.terms.values()), default=1) <= MAX_BITS
-        if fits and (n <= 3 or count <= 1 or (n < 64 and math.comb(n + count - 1, n) <= MAX_EXPANDED_TERMS)):
+        if fits and (n <= 2 or count <= 1 or (n < 64 and math.comb(n + count - 1, n) <= MAX_EXPANDED_TERMS)):
             return base**n
     if positive_term(base):
         return exp(exponent * log(base))

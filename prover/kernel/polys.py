@@ -174,10 +174,12 @@ class Poly:
         for left, a in self.terms.items():
             for right, b in other.terms.items():
                 m, scale = _times(left, right)
-                terms[m] = terms[m] + a * b * scale if m in terms else a * b * scale
-        if any(c.height_bits() > 4 * MAX_BITS for c in terms.values()):
-            raise TooLarge(f"a number has more than {4 * MAX_BITS:,} bits")
-        return Poly({m: c for m, c in terms.items() if c})
+                c = a * b * scale
+                if c.height_bits() > 4 * MAX_BITS:
+                    raise TooLarge(f"a number has more than {4 * MAX_BITS:,} bits")
+                if c := terms.pop(m) + c if m in terms else c:
+                    terms[m] = c
+        return Poly(terms)
 
     __radd__, __rmul__ = __add__, __mul__
 

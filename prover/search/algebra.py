@@ -65,6 +65,7 @@ def exponent_of(m: Monomial, a: Atom) -> Rational:
     return next((n for b, n in m.factors if b is a), 0)
 
 
+@lru_cache(maxsize=1 << 15)
 def quotient(m: Monomial, divisor: Monomial, times: int = 1) -> Poly | None:
     exponents = dict(m.factors)
     if any(not a.positive and exponents.get(a, 0) < n * times for a, n in divisor.factors):
@@ -211,9 +212,12 @@ def at(p: Poly, x: Atom, value: Poly) -> Poly:
 @lru_cache(maxsize=1 << 14)
 def weight(p: Poly) -> float:
     """A rough measure of how hard a goal is."""
-    hard = sum(1 for a in all_atoms(p) if a.free and a.op != "variable" and not _names_a_variable(a))
-    bare_logs = sum(a.op == "log" and bool(a.free) and _names_a_variable(a) for a in p.atoms)
-    return 0.5 * len(p.free) + 0.45 * hard + 0.2 * bare_logs + 0.5 * math.sqrt(len(p.terms))
+    atoms = [a for a in all_atoms(p) if a.free]
+    hard = [a for a in atoms if a.op != "variable" and not _names_a_variable(a)]
+    bare_logs = sum(a.op == "log" and _names_a_variable(a) for a in p.atoms)
+    bulk = len(p.terms) + sum(len(arg.terms) - 1 for a in hard for arg in a.args)
+    pieces = len(hard) - sum(radicand(a) is not None for a in hard)  # exp(log q) and log q count once
+    return 0.4 * len(p.free) + 0.45 * pieces + 0.2 * bare_logs + 0.3 * math.sqrt(bulk) + 0.06 * bulk
 
 
 def _names_a_variable(a: Atom) -> bool:

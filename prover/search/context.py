@@ -2,21 +2,25 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from prover.kernel.axioms import ROWS
 from prover.kernel.formulas import LIMITS, SIGNS, Formula, formula, integer, nonnegative, positive, zero
-from prover.kernel.functions import evidently_integer
-from prover.kernel.polys import ONE, UNIT, Atom, Poly
+from prover.kernel.functions import evidently_integer, inverse
+from prover.kernel.polys import ONE, UNIT, ZERO, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import all_atoms, by_key, variables
+from prover.search.algebra import all_atoms, by_key, divide, only_term, unwrapped, variables
 from prover.search.budget import Budget
 from prover.search.constants import nearby_integers
 from prover.search.normal import Normaliser
 from prover.search.numeric import Points
 from prover.search.sampling import boundaries, draw, drawing_order, polys_in, unknowns
+
+if TYPE_CHECKING:
+    from prover.search.scheduler import Attempt
 
 SAMPLES = 120
 TOO_FEW_SAMPLES = 30
@@ -30,7 +34,7 @@ class Engine:
 
     budget: Budget
     close: Callable[["Context", Formula], Step | None]  # no search; the goal is in canonical form
-    search: Callable[["Context", Formula, float], Step | None]  # within that many steps
+    search: Callable[["Context", "Formula | Attempt", float], Step | None]  # within that many steps
     reserved: frozenset[Atom] = frozenset()  # variables of assumptions that the search is not shown
     nesting: int = 0
     cases: list["Context"] = field(default_factory=list)  # each case of the parameters in which a limit was tried
@@ -66,7 +70,7 @@ class Context:
     # Taking facts in
 
     def _absorb(self, given: list[Step]) -> None:
-        given.sort(key=lambda step: max((a.depth for a in step.conclusion.poly.atoms), default=0))
+        given.sort(key=lambda s: (bool(s.conclusion.parts), max((a.depth for a in s.conclusion.poly.atoms), default=0)))
         for step in given:
             self.proved.setdefault(step.conclusion, step)
             self._note_plain_sign(step)
@@ -115,21 +119,45 @@ class Context:
         if f.op == "nonnegative" and (opposite := self.proved.get(nonnegative(-f.poly))):
             step = steps.antisymmetry(step, opposite)
         (self.facts if f.op in ("positive", "nonnegative", "zero") else self.others).append(step)
-        return []
+        return laws.without_extremes(step)
 
     def _solve_an_equation(self) -> list[Step]:
         """Eliminate one unknown. Return its equation, then what was known of its sign."""
         for step in self.facts:
             if step.conclusion.op == "zero":
-                p = step.conclusion.poly
-                options = [(x, v) for x in unknowns([p]) for v in boundaries(x, [step.conclusion])]
-                for x, value in sorted(options, key=lambda o: (len(all_atoms(o[1])) - len(o[1].free), o[0].integer)):
+                options = [(x, v) for x in unknowns([step.conclusion.poly]) for v in boundaries(x, [step.conclusion])]
+                for x, value in sorted(options, key=lambda option: self._cost_of_solving(*option)):
                     if (x.integer and not evidently_integer(value)) or x in all_atoms(value):
                         continue
-                    if equation := self.at_once(zero(x.poly - value)):
+                    if equation := self._root_of(step, x, value) or self.at_once(zero(x.poly - value)):
                         self.solved[x] = equation
                         return [equation, *([self.signs.pop(x)] if x in self.signs else [])]
         return []
+
+    def _cost_of_solving(self, x: Atom, value: Poly) -> tuple[bool, int, int, bool]:
+        """Keep the variables that range over an interval, and avoid new functions."""
+        bounds = sum(step.conclusion.free == {x} for step in self.facts) + (x in self.signs)
+        tied = sum(x in step.conclusion.free for step in self.facts if step.conclusion.op == "zero")
+        return bounds > 1, tied, sum(a.op in ("log", "power") for a in all_atoms(unwrapped(value))), x.integer
+
+    def _root_of(self, equation: Step, x: Atom, value: Poly) -> Step | None:
+        """x = value, where the equation is x - value times something that is not 0."""
+        here, there = self.algebra.normal(x.poly), self.algebra.tidy(value)
+        if len(here.new.terms) != 1 or x in all_atoms(there.new):
+            return None
+        side = next(iter(here.new.terms.values()))
+        rest, cofactor = divide(equation.conclusion.poly, only_term(here.new), there.new * side)
+        if not cofactor or not (nothing := self.algebra.canonical(rest)).new == ZERO:
+            return None
+        if not (term := self.algebra.as_term(cofactor * side)):
+            return None
+        over, gap = inverse(term.new), here.new - there.new
+        summands = (
+            (over, equation),
+            (-over, nothing.carry_back(steps.combine(zero(ZERO)))),
+            (-gap * over, term.equation),
+        )
+        return steps.combine(zero(x.poly - value), (1, here.equation), (-1, there.equation), *summands)
 
     def _find_signs(self) -> bool:
         unsigned = [x for x in variables_of(self.facts) if x not in self.signs]
@@ -162,9 +190,9 @@ class Context:
         if goal in self.proved or goal in self._failed:
             return self.proved.get(goal)
         self._failed.add(goal)
-        if step := self._without_search(goal):
+        if (self._points is None or self.plausible(goal)) and (step := self._without_search(goal)):
             self.proved[goal] = step
-        return step
+        return self.proved.get(goal)
 
     def _without_search(self, goal: Formula) -> Step | None:
         if _evident(goal):
@@ -188,9 +216,10 @@ class Context:
     def quickly(self, goal: Formula) -> Step | None:
         """A proof that needs little search."""
         step, engine = self.at_once(goal), self.engine
-        if step or not self.ready or engine.nesting >= MAX_NESTING or ("searched", goal) in self.cache:
+        if step or not self.ready or engine.nesting >= MAX_NESTING:
             return step
-        self.cache["searched", goal] = []
+        if not self.plausible(goal) or not self.first_time(goal):
+            return None
         engine.nesting += 1
         try:
             return engine.search(self, goal, SIDE_CONDITION_STEPS / engine.nesting**2)
@@ -266,6 +295,11 @@ class Context:
         direct = boundaries(x, self.constraints())
         linked = [y for b in direct if len(b.free) == 1 and b == self.algebra.normal((y := variables(b)[0]).poly).new]
         return list(dict.fromkeys([*direct, *(b for y in linked for b in boundaries(y, self.constraints()))]))
+
+    def first_time(self, key: object) -> bool:
+        new = key not in self.cache
+        self.cache.setdefault(key, [])
+        return new
 
     def limits(self) -> list[Step]:
         return [step for step in self.others if step.conclusion.op in LIMITS]

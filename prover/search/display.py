@@ -99,9 +99,13 @@ def describe(f: Formula, nested: bool = False) -> str:
         return f"{text(poly_term(larger))} {_SIGNS[f.op]} {text(poly_term(smaller))}"
     if f.op in _PREDICATES:
         return _PREDICATES[f.op].format(text(poly_term(f.poly)))
-    parts = [describe(part, f.op in ("and", "or", "not") or (f.op == "implies" and part.op != "and")) for part in f.parts]
+    parts = [
+        describe(part, f.op in ("and", "or", "not") or (f.op == "implies" and part.op != "and")) for part in f.parts
+    ]
     if f.op in _QUANTIFIERS:
-        sentence = _QUANTIFIERS[f.op].format(sort="integer " * f.bound.integer, x=text(poly_term(f.poly)), body=parts[0])
+        sentence = _QUANTIFIERS[f.op].format(
+            sort="integer " * f.bound.integer, x=text(poly_term(f.poly)), body=parts[0]
+        )
     elif f.op == "implies":
         sentence = f"if {parts[0]} then {parts[1]}"
     else:

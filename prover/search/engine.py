@@ -10,8 +10,21 @@ import numpy as np
 
 from prover.kernel import functions as fn
 from prover.kernel.errors import TooLarge
-from prover.kernel.formulas import FALSE, LIMITS, TRUE, Formula, instance, negation
-from prover.kernel.polys import Atom, Poly
+from prover.kernel.formulas import (
+    FALSE,
+    LIMITS,
+    SIGNS,
+    TRUE,
+    Formula,
+    both,
+    forall,
+    implies,
+    instance,
+    negation,
+    nonnegative,
+    positive,
+)
+from prover.kernel.polys import ONE, Atom, Poly
 from prover.kernel.replay import Model
 from prover.kernel.rules import Step
 from prover.search import steps
@@ -23,12 +36,14 @@ from prover.search.points import Judge
 from prover.search.scheduler import Move, Search, Tactic
 from prover.search.tactics.integers import by_induction
 from prover.search.tactics.table import TACTICS
+from prover.search.thresholds import guesses
 
 __all__ = ["Budget", "Stuck", "contradiction", "decide", "explicit_threshold", "find_model", "prove", "refute"]
 
-FIRST_STEPS, SECOND_STEPS = 25, 500
+FIRST_STEPS, SECOND_STEPS = 25, 700
 CLOSED_FORMULA_STEPS = 400
 CONTRADICTION_STEPS = 300
+THRESHOLD_STEPS = 1000
 LIMIT_PARAMETER_TRIES = 8
 
 Counterexample = tuple[Model, Step]
@@ -81,7 +96,9 @@ class _Proving:
         return Stuck(next((part for part in _conjuncts(self._goal) if part not in proved), self._goal))
 
 
-def prove(known: Sequence[Step], goal: Formula, budget: Budget | None = None, induction: Atom | None = None) -> Step | Stuck:
+def prove(
+    known: Sequence[Step], goal: Formula, budget: Budget | None = None, induction: Atom | None = None
+) -> Step | Stuck:
     budget = budget or Budget()
     proving = _Proving(known, goal, budget, induction)
     return proving.run(budget.steps) or proving.stuck()
@@ -97,21 +114,29 @@ class _Modelling:
     def run(self, thorough: bool, first_within: Sequence[Formula] = ()) -> Counterexample | None:
         with suppress(Exhausted, TooLarge), np.errstate(all="ignore"):
             for way in self._ways:
-                judge = Judge([*first_within, *way], self._budget, self._simplified, self._holds)
+                judge = self.judge([*first_within, *way])
                 hunt, by_floats = Hunt(judge, self._formulas), all(f.op not in (*LIMITS, "not") for f in way)
-                found = hunt.thoroughly() if thorough and by_floats else hunt.quickly(LIMIT_PARAMETER_TRIES if thorough else 3)
+                found = (
+                    hunt.thoroughly()
+                    if thorough and by_floats
+                    else hunt.quickly(LIMIT_PARAMETER_TRIES if thorough else 3)
+                )
                 for recipe in islice(found, 3):
                     model = _model(judge.values(judge.simplest(recipe) if by_floats else recipe))
                     if proof := self._proof(model.satisfies(self._formulas)):
                         return model, proof
         return None
 
+    def judge(self, formulas: Sequence[Formula]) -> Judge:
+        return Judge(formulas, self._budget, self._simplified, self._holds)
+
     def _simplified(self, p: Poly) -> Poly:
         return self._closed.algebra.tidy(p).new
 
     def _holds(self, f: Formula, values: Mapping[Atom, Poly]) -> bool:
         model = _model(values)
-        return bool(self._proof(instance(f, model.values, model.functions)))
+        closed = instance(f, model.values, model.functions)
+        return bool(self._closed.at_once(closed) if f.op in SIGNS else self._proof(closed))
 
     def _proof(self, f: Formula) -> Step | None:
         return self._closed.at_once(f) or Search(TACTICS, self._closed, f).run(CLOSED_FORMULA_STEPS)
@@ -119,7 +144,11 @@ class _Modelling:
 
 def _model(values: Mapping[Atom, Poly]) -> Model:
     """A call stands for a constant function."""
-    calls = {a.name: (tuple(fn.variable(f"#{i}") for i in range(len(a.args))), v) for a, v in values.items() if a.op == "call"}
+    calls = {
+        a.name: (tuple(fn.variable(f"#{i}") for i in range(len(a.args))), v)
+        for a, v in values.items()
+        if a.op == "call"
+    }
     return Model({x: value for x, value in values.items() if x.op == "variable"}, calls)
 
 
@@ -141,7 +170,9 @@ def find_model(formulas: Sequence[Formula], budget: Budget | None = None) -> Cou
     return modelling.run(thorough=False) or modelling.run(thorough=True)
 
 
-def decide(hypotheses: Sequence[Formula], goal: Formula, induction: Atom | None = None) -> Step | Counterexample | Stuck:
+def decide(
+    hypotheses: Sequence[Formula], goal: Formula, induction: Atom | None = None
+) -> Step | Counterexample | Stuck:
     """Alternate between the two searches, cheapest first."""
     budget = Budget()
     proving = _Proving([steps.assume(h) for h in hypotheses], goal, budget, induction)
@@ -169,4 +200,14 @@ def contradiction(hypotheses: Sequence[Formula]) -> Step | None:
 
 
 def explicit_threshold(known: Sequence[Step], goal: Formula) -> tuple[Poly, Step] | None:
+    """A number t, and a proof that the limit's formula holds for every x >= t, or for every 0 < x <= t."""
+    x, upward, budget = goal.bound, goal.op == "at_infinity", Budget()
+    judge = _Modelling([], [], budget).judge([negation(goal.body)])
+    with suppress(Exhausted), np.errstate(all="ignore"):
+        for n in guesses(lambda n: (upward or n > 0) and not judge.accepts({x: ONE * n if upward else ONE / n})):
+            t = ONE * n if upward else ONE / n
+            beyond = nonnegative(x.poly - t) if upward else both(positive(x.poly), nonnegative(t - x.poly))
+            proof = prove(known, forall(x, implies(beyond, goal.body)), Budget(THRESHOLD_STEPS))
+            if isinstance(proof, Step):
+                return t, proof
     return None

@@ -1,12 +1,13 @@
 """Small derived rules, each a few steps of the kernel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from prover.kernel.formulas import FALSE, Formula, formula, negation, nonnegative, nonzero, positive, zero
 from prover.kernel.functions import absolute, exp, inverse, log, maximum, minimum, rebuilt, variable
-from prover.kernel.polys import ONE, Atom, Poly
+from prover.kernel.polys import ONE, ZERO, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import steps
+from prover.search.algebra import divide, only_term
 from prover.search.rewriting import Rewrite
 
 
@@ -140,3 +141,23 @@ def strictly(weak: Step, apart: Step) -> Step:
     """p > 0 from p >= 0 and p != 0."""
     goal = positive(weak.conclusion.poly)
     return steps.discharge(goal, steps.clash(apart, steps.antisymmetry(weak, steps.assume(negation(goal)))))
+
+
+def extremes_in(p: Poly) -> Iterator[tuple[Atom, Poly]]:
+    """Each abs, max or min that p falls with or, for min, rises with; and the positive rate at which it does."""
+    for a in p.atoms:
+        if a.op in ("abs", "min", "max"):
+            rate = divide(p, only_term(a.poly), ZERO)[1] * (1 if a.op == "min" else -1)
+            if a not in rate.atoms and rate.evidently_nonnegative():
+                yield a, rate
+
+
+def without_extremes(fact: Step) -> list[Step]:
+    """|u| <= c gives u <= c and -u <= c, and the like."""
+    f = fact.conclusion
+    for a, rate in extremes_in(f.poly) if f.op in ("positive", "nonnegative") else ():
+        return [
+            steps.combine(formula(f.op, f.poly + rate * b.conclusion.poly), (1, fact), (rate, b))
+            for b in extreme_bounds(a)
+        ]
+    return []

@@ -1,16 +1,20 @@
 """Facts about the atoms of a goal, and other forms of the known facts, for the tactics to draw on."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations
+
+from flint import fmpq
 
 from prover.kernel import functions as fn
 from prover.kernel.formulas import formula, integer, nonnegative, positive
-from prover.kernel.polys import ONE, Atom, Poly
+from prover.kernel.polys import ONE, Atom, Poly, from_factors
 from prover.kernel.rules import Step
 from prover.search import laws, steps
 from prover.search.algebra import grouped, is_transcendental, part_of, sides
 from prover.search.context import Context
 
 MAX_EXPONENTIATED = 64
+MAX_MEANS = 10
 
 
 def _rounding(context: Context, a: Atom) -> Iterator[Step]:
@@ -24,11 +28,21 @@ def _rounding(context: Context, a: Atom) -> Iterator[Step]:
             yield laws.rounded_up(steps.integral((a.poly - level) * side), nearly)
         if near := context.at_once(positive((level - u) * side)):
             yield steps.add_up(positive((level - a.poly) * side), near, within)
+    # From 1 on, it changes a quantity by less than a factor of 2.
+    if large := context.at_once(nonnegative(u - 1)):
+        if side > 0:
+            least = laws.rounded_up(steps.integral(a.poly - 1), steps.add_up(positive(a.poly), large, beyond))
+            yield steps.add_up(positive(a.poly * 2 - u), least, beyond)
+        else:
+            yield steps.add_up(positive(u * 2 - a.poly), large, beyond)
 
 
 def _logarithm(context: Context, a: Atom) -> Iterator[Step]:
-    if a.positive or not (q := context.algebra.normal(fn.exp(a.poly)).new):
+    if a.positive:
         return
+    q, inner = fn.exp(a.poly), a.args[0].atom
+    for fact in about(context, inner) if inner else ():
+        yield from (form for form in other_forms(context, fact) if len(fact.conclusion.poly.terms) == 2)
     for larger, smaller in ((q, ONE), (ONE, q)):
         for sign in (positive, nonnegative):
             if order := context.at_once(sign(larger - smaller)):
@@ -79,7 +93,11 @@ def about_all(context: Context, polys: Iterable[Poly]) -> list[Step]:
     """The facts about every atom of the polynomials, and about the atoms that those facts bring in."""
     pending, found = list(polys), dict[Step, None]()
     for p in pending:
-        powers = dict.fromkeys(part_of(m, is_transcendental) for m, _ in p.items) if any(map(is_transcendental, p.atoms)) else {}
+        powers = (
+            dict.fromkeys(part_of(m, is_transcendental) for m, _ in p.items)
+            if any(map(is_transcendental, p.atoms))
+            else {}
+        )
         groups = [*(about(context, a) for a in p.atoms), *(about_exponential(context, e) for e in powers if e != ONE)]
         for step in (step for group in groups for step in group if step not in found):
             found[step] = None
@@ -121,7 +139,9 @@ def _other_forms(context: Context, fact: Step) -> Iterator[Step]:
     larger, smaller = map(context.algebra.as_term, halves)
     if larger and smaller and fn.positive_term(larger.new) and fn.positive_term(smaller.new):
         equations = (1, fact), (-1, larger.equation), (1, smaller.equation)
-        yield laws.take_logs(steps.combine(formula(f.op, larger.new - smaller.new), *equations), larger.new, smaller.new)
+        yield laws.take_logs(
+            steps.combine(formula(f.op, larger.new - smaller.new), *equations), larger.new, smaller.new
+        )
 
 
 def integrality(context: Context, p: Poly) -> Step | None:
@@ -141,3 +161,18 @@ def integrality(context: Context, p: Poly) -> Step | None:
             term = steps.axiom("integer_product", [term.conclusion.poly, power.conclusion.poly], term, power)
         result = steps.axiom("integer_sum", [result.conclusion.poly, term.conclusion.poly], result, term)
     return result if result.conclusion is integer(p) else None
+
+
+def of_means(p: Poly) -> Iterator[Step]:
+    """Squares and tangents whose sums give the inequalities of arithmetic and geometric means between p's terms."""
+    gains = [(m, c) for m, c in p.items if c > 0 and m.nonnegative][:MAX_MEANS]
+    halves = [(from_factors((a, fmpq(n) / 2) for a, n in m.factors), c) for m, c in gains]
+    for (a, c), (b, d) in combinations(halves, 2):
+        balance = (d / c).sqrt() if (d / c).p.is_square() and (d / c).q.is_square() else fmpq(1)
+        for ratio in dict.fromkeys([fmpq(1), balance, fmpq(2), fmpq(1, 2)]):
+            yield from (steps.axiom("square", [a + b * ratio * side]) for side in (1, -1))
+    for loss in [m.poly for m, c in p.items if c < 0 and m.positive][:MAX_MEANS]:
+        for m, _ in gains:
+            if m.positive:
+                tangent = steps.axiom("exp_tangent", [fn.log(m.poly) - fn.log(loss)])
+                yield steps.combine(nonnegative(loss * tangent.conclusion.poly), (loss, tangent))

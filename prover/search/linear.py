@@ -1,6 +1,7 @@
 """Prove an inequality as a sum of multiples of known facts, treating each monomial as an unknown."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from prover.kernel.formulas import FALSE, Formula, negation
 from prover.kernel.polys import ONE, UNIT, Monomial, Poly, from_factors
 from prover.kernel.rules import Step
 from prover.search import lemmas, steps
-from prover.search.algebra import part_of, quotient
+from prover.search.algebra import only_term, part_of, quotient
 from prover.search.constants import proved_bounds
 from prover.search.context import Context
 from prover.search.simplex import vanishing_combination
@@ -41,10 +42,15 @@ def _columns_of(fact: Step) -> list[Column]:
 
 def _signed(context: Context, term: Poly) -> Column | None:
     """The term or its negative, whichever is known to be nonnegative."""
-    ((m, c),) = term.terms.items()
-    if m.positive:
+    if (m := only_term(term)).positive:
         return Column(term, term, ())
-    signs = {a: lemmas.atom_sign(context, a) for a, _ in m.factors if not a.positive}
+    return _with_signs(term, tuple(lemmas.atom_sign(context, a) for a, _ in m.factors if not a.positive))
+
+
+@lru_cache(maxsize=1 << 12)
+def _with_signs(term: Poly, known_signs: tuple[Step | None, ...]) -> Column | None:
+    ((m, c),) = term.terms.items()
+    signs = dict(zip((a for a, _ in m.factors if not a.positive), known_signs, strict=True))
     result = Column(ONE * c, ONE * c, ())
     for a, n in m.factors:
         if (known := signs.get(a)) and int(n) <= 4:
@@ -107,6 +113,8 @@ def by_linear_arithmetic(context: Context, goal: Formula, rounds: int = 1) -> St
         for a, b in combinations_with_replacement(facts, 2):
             base.append(product := a.times(b))
             columns.setdefault(product.poly, product)
+    if rounds > 1:
+        columns |= {fact.conclusion.poly: _columns_of(fact)[0] for fact in lemmas.of_means(goal.poly)}
     targets, seen = list(_needs(goal.poly)), set[tuple[Monomial, bool]]()
     for _ in range(rounds):
         added = []
@@ -115,7 +123,7 @@ def by_linear_arithmetic(context: Context, goal: Formula, rounds: int = 1) -> St
                 seen.add((m, c > 0))
                 added += [col for col in _multiples(context, base, m, c) if columns.setdefault(col.poly, col) is col]
         targets = [need for column in added for need in _needs(-column.poly)]
-    context.engine.budget.spend(len(columns) / 60)
+    context.engine.budget.spend(sum(map(len, (p.terms for p in columns))) / 100)
     found = [Column(-goal.poly, ONE, (denial,)), *columns.values()]
     found += _constant_bounds(context, found)
     monomials = dict.fromkeys([UNIT, *(m for column in found for m, _ in column.poly.items)])

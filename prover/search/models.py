@@ -27,7 +27,9 @@ class Hunt:
     def __init__(self, judge: Judge, all_formulas: Sequence[Formula]) -> None:
         self._judge = judge
         *self._facts, self._target = judge.formulas
-        wanted = unknowns([*(p for f in all_formulas for p in polys_in(f)), *(x.poly for f in all_formulas for x in f.free)])
+        wanted = unknowns(
+            [*(p for f in all_formulas for p in polys_in(f)), *(x.poly for f in all_formulas for x in f.free)]
+        )
         self._orders = [order := drawing_order(wanted, self._facts), order[::-1]][: 1 + (len(wanted) > 1)]
 
     def quickly(self, tries: int = 4) -> Iterator[Recipe]:
@@ -49,7 +51,9 @@ class Hunt:
                 yield from self._accepted(self._simplest_first(unsure), order, 4)
                 if reach == 4:
                     yield from self._polished(best, order)
-                    yield from self._leaps([*self._recipes(best, 0, order), *self._recipes(self._simplest_first(points), 0, order)])
+                    yield from self._leaps(
+                        [*self._recipes(best, 0, order), *self._recipes(self._simplest_first(points), 0, order)]
+                    )
 
     def _accepted(self, points: Points, order: list[Atom], tries: int) -> Iterator[Recipe]:
         rows = zip(*points.coordinates.values(), strict=True) if order else [()] * min(points.count, 1)
@@ -102,12 +106,16 @@ class Hunt:
                 new = values * np.exp(change * reach) + change * reach * (rng.random(shape) < 0.2)
                 moved[x] = np.round(new + np.round(change) * (reach < 1e-3)).ravel() if x.integer else new.ravel()
             offspring = self._on_equations(Points(moved, OFFSPRING * POPULATION))
-            best = offspring.where(self._score(offspring).reshape(shape).argmax(axis=0) * POPULATION + np.arange(POPULATION))
+            best = offspring.where(
+                self._score(offspring).reshape(shape).argmax(axis=0) * POPULATION + np.arange(POPULATION)
+            )
         return best.where(np.argsort(-self._score(best), kind="stable"))
 
     def _on_equations(self, points: Points) -> Points:
         for f in self._facts:
-            options = [(x, b) for x in reversed(points.coordinates) for b in boundaries(x, [f])] if f.op == "zero" else []
+            options = (
+                [(x, b) for x in reversed(points.coordinates) for b in boundaries(x, [f])] if f.op == "zero" else []
+            )
             for x, bound in options[:1]:
                 points = Points(points.coordinates | {x: points.plain(bound)}, points.count)
         return points
@@ -140,6 +148,12 @@ class Hunt:
         """Send one unknown far beyond the range of floats, or very close to where it is."""
         for recipe in (starts[0], starts[-1]):
             for x, leap in product(recipe, LEAPS):
-                options: list[Poly] = [lift(leap), lift(-leap)] if leap > 1 else [lift(leap), recipe[x] + leap, recipe[x] - leap]
+                options: list[Poly] = (
+                    [lift(leap), lift(-leap)] if leap > 1 else [lift(leap), recipe[x] + leap, recipe[x] - leap]
+                )
                 if leap > 1 or not x.integer:
-                    yield from (r for value in options if self._height_at(r := recipe | {x: value}) > 0 and self._judge.accepts(r))
+                    yield from (
+                        r
+                        for value in options
+                        if self._height_at(r := recipe | {x: value}) > 0 and self._judge.accepts(r)
+                    )

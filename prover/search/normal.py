@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from prover.kernel import functions as fn
+from prover.kernel.axioms import ROWS
 from prover.kernel.formulas import integer, nonnegative, positive, zero
 from prover.kernel.polys import BINDERS, ONE, UNIT, Atom, Poly
 from prover.kernel.rules import Step
@@ -62,6 +63,7 @@ class Normaliser:
         if p not in self._canonical:
             result = self.normal(p)
             while result.new:
+                self._context.engine.budget.spend(len(result.new.terms) / 40)
                 result = result.then(scaled(result.new, fn.inverse(content(result.new))))
                 if not (expanded := self._expanded(result.new)).proof:
                     break
@@ -131,12 +133,19 @@ class Normaliser:
         if a in context.signs:
             wrapping = laws.wrapping(context.signs[a]).reversed()
             return wrapping if wrapping.old == a.poly else wrapping.times(-ONE)
-        if a.op == "variable" or a.positive:
+        if a.op in ("variable", "hold", "exp_tail", "log_tail") or a.positive:
             return unchanged(a.poly)
         if a.op in BINDERS:
             changes = {x: r.proof for x in variables(a.poly) if (r := self._atom(x)).proof}
             result = Rewrite.by(a.poly, steps.rewrite(a.poly, changes)) if changes else unchanged(a.poly)
-            return result if result.new.atom else self._again(result)
+            if (whole := result.new.atom) and whole.op == a.op:
+                empty = context.all_at_once(*ROWS[f"{a.op}_empty"](*whole.args)[0])
+                return (
+                    result.then(Rewrite.by(result.new, steps.axiom(f"{a.op}_empty", whole.args, *empty)))
+                    if empty
+                    else result
+                )
+            return self._again(result)
         if a.op == "log" and (x := (a.args[0].atom or (-a.args[0]).atom)) in context.signs and x not in context.solved:
             return unchanged(a.poly)
         arguments = [self.tidy(arg) for arg in a.args[a.op in ("log", "inverse", "power") :]]
@@ -162,6 +171,9 @@ class Normaliser:
             base, exponent = a.args
             if not base and (above := context.quickly(positive(exponent))):
                 return Rewrite.by(a.poly, steps.axiom("power_of_zero", [exponent], above))
+            n = fn.whole(exponent)
+            if n and 0 < n < MAX_EXPANSION and math.comb(n + len(base.terms), n) <= 10 * MAX_EXPANSION:
+                return Rewrite.by(a.poly, steps.axiom("power_next", [base, exponent - 1], *_natural(exponent - 1)))
             if guards := context.all_at_once(positive(-base), integer(exponent)):
                 return Rewrite.by(a.poly, steps.axiom("power_of_negative", a.args, *guards))
         if a.op == "factorial" and a.free:
@@ -209,3 +221,7 @@ def _frontier(p: Poly) -> Iterator[Atom]:
             yield from _frontier(a.args[0])
         else:
             yield a
+
+
+def _natural(n: Poly) -> tuple[Step, Step]:
+    return steps.integral(n), steps.combine(nonnegative(n))

@@ -92,9 +92,9 @@ class Points:
     def ties(self, p: Poly) -> Mask:
         return np.abs(self.value(p).margin) < 1e-14
 
-    def is_defined(self, p: Poly) -> bool:
-        """Whether p has a value at most of the points."""
-        return bool(np.isnan(self.value(p).margin).sum() <= self.count * 0.7)
+    def is_defined(self, p: Poly, share: float = 0.3) -> bool:
+        """Whether p has a value at that share of the points."""
+        return bool(np.isfinite(self.value(p).margin).sum() >= self.count * share)
 
     def agree(self, p: Poly, q: Poly) -> bool:
         """Whether p and q are nowhere clearly of opposite signs."""

@@ -11,11 +11,14 @@ from itertools import count
 from typing import NamedTuple
 
 from prover.kernel.errors import TooLarge
-from prover.kernel.formulas import FALSE, SIGNS, Formula, formula
+from prover.kernel.formulas import FALSE, SIGNS, TRUE, Formula, formula
 from prover.kernel.rules import Step
 from prover.search.algebra import weight
 from prover.search.context import Context
 from prover.search.rewriting import Rewrite
+
+POSTPONEMENT = 2.5
+PROGRESS = 0.7  # a move that has had one subgoal proved is likely to be the right one
 
 
 class Goal(NamedTuple):
@@ -30,6 +33,7 @@ class Move(NamedTuple):
     cost: float
     attempt: Attempt
     outlook: float | None = None  # the weight of the hardest subgoal, if that is known
+    lossless: bool = False  # its subgoals are as true as the goal and no harder, so other moves can wait
 
 
 class Tactic(NamedTuple):
@@ -44,18 +48,20 @@ class _Node:
     waiting: list[tuple["_Node", Move, Rewrite | None]] = field(default_factory=list)
     shelved: list[tuple[float, Tactic | Move]] = field(default_factory=list)
     proof: Step | None = None
+    committed: bool = False
+    postponed: list[Tactic | Move] = field(default_factory=list)
 
 
 class Search:
     """One search, which can be run for some steps at a time."""
 
-    def __init__(self, tactics: Mapping[str, Sequence[Tactic]], context: Context, goal: Formula) -> None:
+    def __init__(self, tactics: Mapping[str, Sequence[Tactic]], context: Context, goal: Formula | Attempt) -> None:
         self._tactics, self._budget = tactics, context.engine.budget
         self._nodes: dict[Goal, _Node] = {}
         self._queue: list[tuple[float, int, _Node, Tactic | Move]] = []
         self._tickets = count()
-        self._root = _Node(Goal(context, goal), 0)
-        self._push(0, self._root, Move(0, _just(self._root.goal)))
+        self._root = _Node(Goal(context, TRUE), 0)
+        self._push(0, self._root, Move(0, _just(Goal(context, goal)) if isinstance(goal, Formula) else goal))
 
     def run(self, steps: float) -> Step | None:
         floor = self._budget.steps - steps
@@ -63,6 +69,10 @@ class Search:
             priority, _, node, work = heapq.heappop(self._queue)
             if not self._wanted(node, set()):
                 node.shelved.append((priority, work))
+                continue
+            if node.committed and work not in node.postponed:
+                node.postponed.append(work)
+                self._push(priority + POSTPONEMENT, node, work)
                 continue
             self._budget.spend(0.3)
             try:
@@ -73,6 +83,7 @@ class Search:
 
     def _work_on(self, node: _Node, work: Tactic | Move) -> None:
         if isinstance(work, Move):
+            node.committed |= work.lossless
             self._advance(node, work, None)
             return
         for move in work.moves(*node.goal):
@@ -120,10 +131,12 @@ class Search:
         return None
 
     def _settle(self, node: _Node, proof: Step) -> None:
-        node.proof = node.goal.context.proved[node.goal.formula] = proof
+        node.proof = node.goal.context.proved[proof.conclusion] = proof
         for parent, move, rewrite in node.waiting:
             if not parent.proof:
-                self._advance(parent, move, rewrite.carry_back(proof) if rewrite else proof)
+                self._advance(
+                    parent, move._replace(cost=move.cost - PROGRESS), rewrite.carry_back(proof) if rewrite else proof
+                )
 
 
 def _just(goal: Goal) -> Attempt:

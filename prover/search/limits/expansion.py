@@ -7,11 +7,11 @@ from flint import fmpq
 
 from prover.kernel import functions as fn
 from prover.kernel.axioms import ROWS
-from prover.kernel.formulas import bounded, nonnegative, positive, zero
-from prover.kernel.polys import ONE, ZERO, Atom, Poly, lift
+from prover.kernel.formulas import bounded, formula, nonnegative, positive, zero
+from prover.kernel.polys import BINDERS, ONE, ZERO, Atom, Poly, lift
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import divide, only_term
+from prover.search.algebra import only_term
 from prover.search.limits import rows
 from prover.search.rewriting import Rewrite, unchanged
 
@@ -64,14 +64,31 @@ class Expansions:
             return self._remainder(within, beyond).times(ONE * (-1 if a.op == "floor" else 1)).plus(a.args[0])
         if a.op == "factorial" and (known := self._growth.scope.instance("factorial_positive", *a.args)):
             return laws.wrapping(known).reversed()
+        if a.op in BINDERS:
+            return self._series(a)
         raise Unknown(a)
+
+    def _series(self, a: Atom) -> Rewrite:
+        """A sum is its closed form, or lies a bounded share of the way from a lower to an upper bound."""
+        scope = self._growth.scope
+        match scope.facts_on_series(a):
+            case [equation]:
+                result = Rewrite.by(a.poly, equation)
+            case [above, below] if term := scope.algebra.as_term(above.conclusion.poly + below.conclusion.poly):
+                over = fn.inverse(term.new)
+                share = steps.combine(nonnegative(above.conclusion.poly * over), (over, above))
+                rest = steps.combine(nonnegative(1 - share.conclusion.poly), (over, below), (-over, term.equation))
+                result = self._remainder(share, rest).times(term.new).plus(a.poly - above.conclusion.poly)
+            case _:
+                raise Unknown(a)
+        return result.then(scope.algebra.normal(result.new))
 
     def _remainder(self, above: Step, below: Step) -> Rewrite:
         """Keep a quantity r as one bounded atom, from r >= 0 and 1 - r >= 0."""
         r = above.conclusion.poly
         held, equation = fn.hold(r), steps.axiom("hold", [r])
         above = steps.combine(nonnegative(held), (1, above), (1, equation))
-        below = steps.combine(positive(1 - held), (1, below), (-1, equation))
+        below = steps.combine(formula(below.conclusion.op, 1 - held), (1, below), (-1, equation))
         self.bounded[held.atoms[0]] = rows.trapped(held, rows.NOTHING, steps.assume(bounded(ONE)), above, below)
         self.ranges += [above, below]
         return Rewrite(held, r, equation).reversed()
@@ -92,11 +109,7 @@ class Expansions:
         summands = (-over, held.equation), (-unknown * (n + term.new) * over * 12, term.equation)
         value = unknown - sum((multiplier * fact.conclusion.poly for multiplier, fact in summands), ZERO)
         solved = Rewrite.by(unknown, steps.combine(zero(unknown - value), *summands))
-        return solved.then(self._normal_outside(solved.new, held.new))
-
-    def _normal_outside(self, p: Poly, held: Poly) -> Rewrite:
-        rest = p - divide(p, only_term(held), ZERO)[1] * held
-        return self._growth.scope.algebra.normal(rest).plus(p - rest)
+        return solved.then(scope.algebra.normal(solved.new))
 
     def _logarithm(self, q: Poly) -> Rewrite:
         """log q is the logarithm of its leading term, plus log(1 + u) for a small u."""
@@ -151,7 +164,9 @@ class Expansions:
             k, tiny = fn.whole(a.args[0]) or 0, self._small_argument[a]
             limit, side = (fmpq(1, math.factorial(k)), 1) if a.op == "exp_tail" else (fmpq(1, k), -1)
             rest = self._growth.small_times(tiny, self._admit(a.op, k + 1, tiny).poly * side)
-            equation = steps.combine(zero(a.poly - limit - rest.conclusion.poly), (limit, self._row(f"{a.op}_next", k, tiny)))
+            equation = steps.combine(
+                zero(a.poly - limit - rest.conclusion.poly), (limit, self._row(f"{a.op}_next", k, tiny))
+            )
             next_term = Rewrite.by(a.poly, equation)
             self._tails[a] = Tail(lift(limit), next_term, next_term.plus(-lift(limit)).carry_back(rest))
         return self._tails[a]

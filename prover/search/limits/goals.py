@@ -18,7 +18,6 @@ from prover.kernel.formulas import (
     instance,
     integer,
     negation,
-    nonnegative,
     unfolded,
     zero,
 )
@@ -75,9 +74,7 @@ def _pointwise(scope: Scope, limit: Formula, f: Formula, known: list[Step]) -> G
     """Prove it for every value beyond a fixed point, where the limits among the hypotheses have set in."""
     gone, x = steps.assume(far(limit)), limit.poly
     facts = [step for fact in known if (step := _at(scope, fact, x, gone))]
-    beyond = nonnegative(x - FAR_ENOUGH if limit.op == "at_infinity" else ONE / FAR_ENOUGH - x)
-    facts += filter(None, [scope.at_once(beyond), scope.signs[limit.bound]])
-    return (yield Goal(scope.outside.extend(*facts), f))
+    return (yield Goal(scope.outside.extend(scope.beyond(FAR_ENOUGH), *facts), f))
 
 
 def _at(scope: Scope, limit: Step | Formula, value: Poly, gone: Step) -> Step | None:
@@ -153,11 +150,8 @@ def refute_limit(context: Context, goal: Formula) -> Iterator[Move]:
         with suppress(Unknown, Undecided):
             gone = _by_growth(scope, instance(far(limit), {limit.bound: value}))
             if (there := gone and _at(scope, limit, value, gone)) and (clash := _disprove(scope, there)):
-                never = steps.threshold(steps.limit(absurd, clash, [steps.assume(limit)]))
-                t = context.fresh("t", False, goal)
-                reached = steps.specialise(steps.named_witness(never, t), fn.ceil(t.poly))
-                past = steps.parts(steps.axiom("ceil", [t.poly]))[0]
-                return steps.discharge(goal, steps.obtain(never, t, steps.detach(reached, past)))
+                in_the_limit = steps.limit(absurd, clash, [steps.assume(limit)])
+                return steps.discharge(goal, rows.never(in_the_limit, context.fresh("t", False, goal)))
         return None
 
     for rank, value in enumerate(dict.fromkeys(_sequences(limit, k.poly))):

@@ -137,7 +137,9 @@ class Growth:
             ratios = {power: self.size(fn.log(power) - fn.log(scale)) for power in tied}
             coefficient = total(self._limit(groups[power]) * fn.exp(ratios[power].limit) for power in tied)
             if coefficient and not self.scope.vanishes(coefficient):
-                proof = rows.total("small", (self._approach(c, power * fn.inverse(scale)) for power, c in groups.items()))
+                proof = rows.total(
+                    "small", (self._approach(c, power * fn.inverse(scale)) for power, c in groups.items())
+                )
                 shifted = expansion.times(fn.inverse(scale)).plus(-coefficient)
                 return Lead(coefficient, scale, shifted.carry_back(proof), expansion)
             if not attempt and not (cleared := self.scope.algebra.canonical(p)).new:
@@ -161,7 +163,10 @@ class Growth:
             if 0 in verdicts:
                 classes[verdicts.index(0)].append(power)
             elif -1 not in verdicts:
-                classes = [*(rivals for rivals, verdict in zip(classes, verdicts, strict=True) if verdict == 2), [power]]
+                classes = [
+                    *(rivals for rivals, verdict in zip(classes, verdicts, strict=True) if verdict == 2),
+                    [power],
+                ]
         if len(classes) > 1:
             raise doubts[classes[0][0], classes[1][0]]
         return classes[0]
@@ -195,7 +200,9 @@ class Growth:
             tail = self.expansions.tail(a)
             coefficient, cofactor = divide(coefficient, only_term(a.poly), tail.limit)
             parts.append(self.small_times(tail.converges, cofactor * ratio))
-        return rows.total("small", [*parts, self.small_times(self._near_one(size.proof), coefficient * fn.exp(size.limit))])
+        return rows.total(
+            "small", [*parts, self.small_times(self._near_one(size.proof), coefficient * fn.exp(size.limit))]
+        )
 
     def _near_one(self, tiny: Step) -> Step:
         """exp(u) - 1 is small."""
@@ -218,7 +225,9 @@ class Growth:
             result = result.then(self.expansions.tail(a).next_term.replacing(result.new, only_term(a.poly)))
         for term, coefficient in grouped(result.new, lambda a: self.moves(a.poly)).items():
             if nothing := self.scope.vanishes(coefficient):
-                result = result.then(Rewrite(coefficient, ZERO, nothing).times(term).plus(result.new - coefficient * term))
+                result = result.then(
+                    Rewrite(coefficient, ZERO, nothing).times(term).plus(result.new - coefficient * term)
+                )
         if result.new == p:
             raise Unknown(p)
         return result
@@ -246,7 +255,11 @@ class Growth:
         limit = ZERO if order.direction else lead.coefficient * fn.exp(order.limit)
         if lead.scale == ONE:
             return Size(0, limit, lead.proof)
-        rest = self.small_times(rows.decay(order.proof), lead.coefficient) if order.direction else self.small_times(self._near_one(order.proof), limit)
+        rest = (
+            self.small_times(rows.decay(order.proof), lead.coefficient)
+            if order.direction
+            else self.small_times(self._near_one(order.proof), limit)
+        )
         return Size(0, limit, rows.total("small", [self.small_times(lead.proof, lead.scale), rest]))
 
     def away_from_zero(self, p: Poly) -> tuple[int, Poly, Step]:

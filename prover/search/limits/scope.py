@@ -15,6 +15,7 @@ from prover.search.limits.expansion import Unknown
 from prover.search.limits.growth import Growth, Undecided
 from prover.search.limits.levels import Levels
 from prover.search.rewriting import Rewrite
+from prover.search.tactics.series import enclosing_facts
 
 MAX_INTEGER_TERMS = 4
 
@@ -22,6 +23,7 @@ MAX_INTEGER_TERMS = 4
 class Scope(Context):
     def __init__(self, outside: Context, limit: Formula) -> None:
         self.outside, self.moving, levels = outside, {limit.bound}, Levels(limit)
+        self.limit = limit
         self.growth = Growth(self, levels)
         super().__init__(outside.engine, [levels.variable_is_positive], outside)
 
@@ -48,7 +50,9 @@ class Scope(Context):
             signed = steps.add_up(positive(p * side), exceeds)
         if op == "nonzero":
             return laws.apart_from_zero(p, signed)
-        return None if op == "zero" or signed.conclusion.poly != p else signed if op == "positive" else laws.weaken(signed)
+        return (
+            None if op == "zero" or signed.conclusion.poly != p else signed if op == "positive" else laws.weaken(signed)
+        )
 
     def quickly(self, goal: Formula) -> Step | None:
         return self.outside.quickly(goal) if self.moving.isdisjoint(goal.free) else self.at_once(goal)
@@ -92,6 +96,16 @@ class Scope(Context):
                 if above := ranged.at_once(nonnegative(coefficient * side - floor)):
                     return side, floor, above
         raise Unknown(coefficient)
+
+    def beyond(self, distance: int) -> Step:
+        """That the moving variable is positive and past a fixed point."""
+        x = self.limit.poly
+        past = self.at_once(nonnegative(x - distance if self.limit.op == "at_infinity" else ONE / distance - x))
+        return steps.conjoin(self.signs[self.limit.bound], *filter(None, [past]))
+
+    def facts_on_series(self, a: Atom) -> list[Step]:
+        past = self.beyond(2)
+        return [laws.cut(past, fact) for fact in enclosing_facts(self.outside.suppose(past.conclusion), a)]
 
     def roundings(self, a: Atom) -> Iterator[Poly]:
         """Peel off leading terms that are integers, until a constant is left."""

@@ -1,7 +1,8 @@
 """Slide one quantity to a point where the goal is simpler, along a slope whose sign is proved."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from itertools import product
 
 from prover.kernel import functions as fn
 from prover.kernel.calculus import derivative
@@ -13,20 +14,30 @@ from prover.search import laws, lemmas, steps
 from prover.search.algebra import all_atoms, at, factors, grouped, part_of, roots, unwrapped, variables, weight
 from prover.search.context import Context
 from prover.search.scheduler import Attempt, Goal, Move
-from prover.search.tactics.moves import TIE_PENALTY, restated_as, touches_zero
+from prover.search.tactics.moves import TIE_PENALTY, beyond_failures, each, restated_as, touches_zero
 
 SMOOTH = ("variable", "exp", "log", "inverse", "power", "pi")
 MAX_SLIDES = 7
+Proving = Generator[Goal, Step, Step]
 
 
-def rise(context: Context, f: Poly, x: Atom, low: Poly, high: Poly, strict: bool) -> Generator[Goal, Step, Step]:
-    """f(high) - f(low) >= 0, assuming high - low >= 0; or both strictly."""
-    order, *universals = monotone_premises(f, x, low, high, strict)
+def rise(
+    context: Context,
+    f: Poly,
+    x: Atom,
+    low: Poly,
+    high: Poly,
+    strict: bool = False,
+    slope: Callable[[Context, Formula], Proving] | None = None,
+) -> Proving:
+    """f(high) - f(low) >= 0, assuming high - low >= 0; or both strictly. `slope` may prove the sign of the slope."""
+    order, smooth, rising = monotone_premises(f, x, low, high, strict)
     proofs = []
-    for general in reversed(universals):
+    for general in (rising, smooth):
         between, claim = general.body.parts
-        inside = yield Goal(context.suppose(between, after="slide") if x in claim.free else context, claim)
-        proofs.append(steps.generalise(x, steps.discharge(general.body, inside)))
+        inside = context.suppose(between, after="slide") if x in claim.free else context
+        proof = (yield from slope(inside, claim)) if slope and general is rising else (yield Goal(inside, claim))
+        proofs.append(steps.generalise(x, steps.discharge(general.body, proof)))
     conclusion = formula(order.op, at(f, x, high) - at(f, x, low))
     return Step("monotone", conclusion, (steps.assume(order), *reversed(proofs)), (f, x, low, high))
 
@@ -68,7 +79,9 @@ def _anchors(context: Context, f: Poly, x: Atom, target: Atom, slope: Poly) -> d
     if target.op == "variable":
         bounds = context.boundaries(target)
     else:
-        stand_in = [fn.substitute(s.conclusion.poly, {target: x.poly}) for s in (*lemmas.about(context, target), *context.facts)]
+        stand_in = [
+            fn.substitute(s.conclusion.poly, {target: x.poly}) for s in (*lemmas.about(context, target), *context.facts)
+        ]
         bounds = [root for p in stand_in if x in p.free for root in roots(p, x)]
     special = [ZERO, ONE, *(root for a in all_atoms(f) if a.op == "log" and x in a.free for root in roots(a.poly, x))]
     special += [y.poly for y in variables(f) if y is not x]
@@ -91,6 +104,7 @@ def _slides(context: Context, goal: Formula, f: Poly, x: Atom, target: Atom, cos
             continue
         start = at(f, x, anchor)
         if not points.is_defined(start) or not context.plausible(nonnegative(start)):
+            yield from beyond_failures(context, goal, cost + extra, [start]) if points.is_defined(start) else ()
             continue
         outlook = max(weight(start), weight(slope) - 0.3) + 0.15 * min(weight(start), weight(slope))
         tied = touches_zero(context, start)
@@ -122,3 +136,43 @@ def _slid(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, anchor:
     upward = yield from gain(1, above)
     downward = yield from gain(-1, below if strict else laws.weaken(below))
     return restated_as(context, goal, laws.either_way(nonnegative(here - anchor), upward, downward))
+
+
+def between_ends(context: Context, goal: Formula) -> Iterator[Move]:
+    """What is concave in a variable is least at one of the ends of its range."""
+    x = context.fresh("t", False, goal)
+    for v in variables(goal.poly) if context.history.count("slide") < MAX_SLIDES else ():
+        here = context.algebra.normal(v.poly).new
+        bounds = [b for b in context.boundaries(v) if v not in b.free and context.points(b).is_defined(b)]
+        lows, highs = ([b for b in bounds if context.plausible(nonnegative((here - b) * side))] for side in (1, -1))
+        for scaled in scalings(context, goal.poly, v) if lows and highs else ():
+            with suppress(Rejected, TooLarge, ZeroDivisionError):
+                f = abstracted(scaled, v, x)
+                bend = at(derivative(derivative(f, x)[0], x)[0], x, here)
+                for ends in product(lows, highs) if x in f.free and context.plausible(nonnegative(-bend)) else ():
+                    values = [at(f, x, end) for end in ends]
+                    if all(context.points(p).is_defined(p) and context.plausible(nonnegative(p)) for p in values):
+                        yield Move(1.2, _concave(context, goal, f, x, here, ends), max(map(weight, [*values, bend])))
+
+
+def _concave(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, ends: tuple[Poly, Poly]) -> Attempt:
+    """If the slope here is upward, it was upward all the way from the lower end; and the reverse."""
+    slope = derivative(f, x)[0]
+    upward = steps.assume(nonnegative(at(slope, x, here)))
+    signs = {1: upward, -1: laws.weaken(steps.assume(negation(upward.conclusion)))}
+    branches = []
+    for side, end in zip((1, -1), ends, strict=True):
+
+        def steeper(inside: Context, claim: Formula, side: int = side) -> Proving:
+            y = inside.fresh("t", False, positive(f))
+            span = (x.poly, here)[::side]
+            order = yield Goal(inside, nonnegative(span[1] - span[0]))
+            fall = yield from rise(inside, -at(slope, x, y.poly), y, *span)
+            return steps.add_up(claim, laws.cut(order, fall), signs[side])
+
+        start, order = yield from each(
+            Goal(context, formula(goal.op, at(f, x, end))), Goal(context, nonnegative((here - end) * side))
+        )
+        risen = yield from rise(context, f * side, x, *(end, here)[::side], slope=steeper)
+        branches.append(steps.add_up(formula(goal.op, at(f, x, here)), start, laws.cut(order, risen)))
+    return restated_as(context, goal, laws.either_way(upward.conclusion, *branches))

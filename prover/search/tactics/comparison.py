@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from prover.kernel.formulas import Formula, formula, nonnegative, positive
-from prover.kernel.functions import exp, log, positive_term
+from prover.kernel.functions import exp, inverse, log, positive_term
 from prover.kernel.polys import ONE, Atom, Poly
 from prover.search import laws, steps
 from prover.search.algebra import exponent_of, grouped, is_transcendental, sides, weight
@@ -46,7 +46,9 @@ def of_logarithms(context: Context, goal: Formula) -> Iterator[Move]:
         gap = log(left.new) - log(right.new)
         equations = (1, left.equation), (-1, right.equation)
 
-        def attempt(root: int, gap: Poly = gap, base: Poly = right.new, equations: tuple[steps.Summand, ...] = equations) -> Attempt:
+        def attempt(
+            root: int, gap: Poly = gap, base: Poly = right.new, equations: tuple[steps.Summand, ...] = equations
+        ) -> Attempt:
             if root:
                 raised = yield Goal(context, formula(goal.op, exp(gap * root) - 1))
                 logs = laws.take_logs(raised, exp(gap * root), ONE)
@@ -56,15 +58,25 @@ def of_logarithms(context: Context, goal: Formula) -> Iterator[Move]:
             return steps.combine(goal, (base, laws.exponentiate(logs)), *equations)
 
         sums = len(larger.terms) > 1 and len(smaller.terms) > 1
-        yield Move((0.2 if hard else 0.8) + 0.8 * sums, attempt(0), min(weight(gap), weight(p) + 0.5))
+        again = any(a.op == "log" and a.free for a in p.atoms)
+        pure = hard and len(p.terms) == 2 and not again
+        yield Move(
+            (0.2 if hard else 0.9) + 0.8 * sums + 1.2 * again, attempt(0), min(weight(gap), weight(p) + 0.5), pure
+        )
         root = math.lcm(*(int(n.denominator) for m in exp(gap).terms for a, n in m.factors if not is_transcendental(a)))
         if 1 < root <= MAX_ROOT and not any(map(is_transcendental, exp(gap).atoms)):
             yield Move(0.1, attempt(root), min(weight(exp(gap * root) - 1), weight(p)))
 
 
 def of_exponentials(context: Context, goal: Formula) -> Iterator[Move]:
-    def attempt() -> Attempt:
-        return laws.take_logs((yield Goal(context, formula(goal.op, exp(goal.poly) - 1))), exp(goal.poly), ONE)
+    """Exponentiate, after dividing by the coefficient of one of the logarithms."""
 
-    if is_log_linear(goal.poly):
-        yield Move(0.5, attempt(), weight(exp(goal.poly) - 1))
+    def attempt(scale: Poly, raised: Poly) -> Attempt:
+        logs = laws.take_logs((yield Goal(context, formula(goal.op, raised - 1))), raised, ONE)
+        return steps.combine(goal, (scale, logs))
+
+    coefficients = [c for g, c in grouped(goal.poly, lambda a: a.op == "log" and a.free).items() if g.atom]
+    scales = [s for c in coefficients for s in (c, -c) if positive_term(s) and s.value is None]
+    for scale in dict.fromkeys([*([ONE] if is_log_linear(goal.poly) else []), *scales]):
+        raised = exp(goal.poly * inverse(scale))
+        yield Move(0.5 if scale == ONE else 1.4, attempt(scale, raised), weight(raised - 1))

@@ -1,16 +1,17 @@
 """What holds because a variable is an integer."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from prover.kernel import functions as fn
 from prover.kernel.formulas import Formula, both, forall, formula, implies, instance, integer, nonnegative, positive
-from prover.kernel.polys import BINDERS, Atom, Poly
+from prover.kernel.polys import BINDERS, ZERO, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
 from prover.search.algebra import all_atoms, is_transcendental, variables
 from prover.search.context import Context
 from prover.search.rewriting import Rewrite
 from prover.search.scheduler import Attempt, Goal, Move
+from prover.search.tactics.moves import each
 
 
 def round_goal(context: Context, goal: Formula) -> Iterator[Move]:
@@ -39,32 +40,38 @@ def by_induction(context: Context, goal: Formula, n: Atom, cost: float = 0) -> I
     bounds = [b for b in context.boundaries(n) if n not in b.free]
     bases = [b for b in bounds if context.all_at_once(nonnegative(n.poly - b), integer(b))]
     for base in bases:
-        if all(context.plausible(nonnegative(base - other)) or not context.plausible(nonnegative(other - base)) for other in bases):
-            yield Move(cost, _induction(context, goal, n, base, capped=len(bounds) > len(bases)))
+        if all(
+            context.plausible(nonnegative(base - other)) or not context.plausible(nonnegative(other - base))
+            for other in bases
+        ):
+            yield Move(cost, climb(context, goal, n, base, n.poly, capped=len(bounds) > len(bases)))
 
 
-def _induction(context: Context, goal: Formula, n: Atom, base: Poly, capped: bool) -> Attempt:
-    """Climb from the base with a new variable, which stays below n if the hypotheses bound n from above."""
-    m = context.fresh(n.name, True, goal)
+def climb(
+    context: Context, claim: Formula, n: Atom, base: Poly, top: Poly, capped: bool
+) -> Generator[Goal, Step, Step]:
+    """Prove the claim at n = top, by induction from the base. If capped, the step may assume that it is below the top."""
+    m = context.fresh(n.name, True, claim)
 
-    def claim(value: Poly) -> Formula:
-        statement = instance(goal, {n: value})
-        return implies(nonnegative(n.poly - value), statement) if capped else statement
+    def stage(value: Poly) -> Formula:
+        statement = instance(claim, {n: value})
+        return implies(nonnegative(top - value), statement) if capped else statement
 
-    from_base, here, following = nonnegative(m.poly - base), claim(m.poly), claim(m.poly + 1)
-    first = yield Goal(context, claim(base))
+    from_base, here, following = nonnegative(m.poly - base), stage(m.poly), stage(m.poly + 1)
+    first = yield Goal(context, instance(claim, {n: base}))
     supposed = [both(from_base, here), *([following.parts[0]] if capped else [])]
-    child, target = context.suppose(*supposed, after="induction"), instance(goal, {n: m.poly + 1})
-    if unfolded := _one_more_term(child, target.poly, m):
-        reached = unfolded.carry_back((yield Goal(child, formula(target.op, unfolded.new))))
-    else:
-        reached = yield Goal(child, target)
-    reached = steps.discharge(following, reached) if capped else reached
+    child, target = context.suppose(*reversed(supposed), after="induction"), instance(claim, {n: m.poly + 1})
+    unfolded = _one_more_term(child, target.poly, m) or Rewrite(target.poly, target.poly)
+    reached = unfolded.carry_back((yield Goal(child, formula(target.op, unfolded.new))))
+    if capped:
+        first, reached = steps.discharge(stage(base), first), steps.discharge(following, reached)
     step = steps.generalise(m, steps.implication(supposed[0], reached))
-    is_integer, order = (yield Goal(context, integer(base))), (yield Goal(context, nonnegative(n.poly - base)))
-    general = Step("induction", forall(m, implies(from_base, here)), (is_integer, first, step), (base,))
-    result = steps.detach(steps.specialise(general, n.poly), order)
-    return steps.detach(result, steps.combine(nonnegative(n.poly * 0))) if capped else result
+    whole_base, whole_top, order = yield from each(
+        *(Goal(context, f) for f in (integer(base), integer(top), nonnegative(top - base)))
+    )
+    general = Step("induction", forall(m, implies(from_base, here)), (whole_base, first, step), (base,))
+    result = steps.detach(steps.specialise(general, top, whole_top), order)
+    return steps.detach(result, steps.combine(nonnegative(ZERO))) if capped else result
 
 
 def _one_more_term(context: Context, p: Poly, m: Atom) -> Rewrite | None:

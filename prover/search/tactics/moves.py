@@ -2,16 +2,20 @@
 
 from collections.abc import Generator, Iterator, Sequence
 
+import numpy as np
+
 from prover.kernel.formulas import FALSE, Formula, formula, negation, nonnegative, positive, zero
 from prover.kernel.polys import Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import weight
+from prover.search.algebra import variables, weight
 from prover.search.context import Context
 from prover.search.scheduler import Attempt, Goal, Move
 
 Product = Sequence[Poly | Step]  # a polynomial is still to be shown nonnegative
 TIE_PENALTY = 1.5
+MAX_RANGE_SPLITS = 7
+FEW_VALUES = 8
 
 
 def each(*goals: Goal) -> Generator[Goal, Step, list[Step]]:
@@ -25,11 +29,17 @@ def touches_zero(context: Context, p: Poly) -> bool:
     return not p or bool(context.points(p).ties(p).any())
 
 
-def as_sum(context: Context, goal: Formula, cost: float, *products: Product, exact: Sequence[steps.Summand] = ()) -> Iterator[Move]:
+def as_sum(
+    context: Context, goal: Formula, cost: float, *products: Product, exact: Sequence[steps.Summand] = ()
+) -> Iterator[Move]:
     """The goal's polynomial is a sum of nonnegative products, plus multiples of equations."""
     products = tuple(product for product in products if all(product))
     open_parts = [p for product in products for p in product if isinstance(p, Poly) and not p.evidently_nonnegative()]
-    if goal.poly in open_parts or not context.plausible(*map(nonnegative, open_parts)):
+    context.engine.budget.spend(sum(len(p.terms) for p in open_parts) / 50)
+    if goal.poly in open_parts:
+        return
+    if not context.plausible(*map(nonnegative, open_parts)):
+        yield from beyond_failures(context, goal, cost, open_parts)
         return
     weights = sorted(map(weight, open_parts), reverse=True) or [0]
     outlook = weights[0] + 0.15 * sum(weights[1:])
@@ -77,3 +87,19 @@ def restated_as(context: Context, goal: Formula, fact: Step) -> Step | None:
     if formula(goal.op, fact.conclusion.poly) is goal:
         return laws.as_goal(goal, fact)
     return context.extend(fact).at_once(goal)
+
+
+def beyond_failures(context: Context, goal: Formula, cost: float, needed: Sequence[Poly]) -> Iterator[Move]:
+    """If a move fails only for the first values of an integer, deal with those apart."""
+    if context.history.count("range") >= MAX_RANGE_SPLITS:
+        return
+    points = context.points(*needed)
+    fails = np.any([points.breaks(nonnegative(p)) for p in needed], axis=0)
+    for n in variables(goal.poly) if fails.mean() < 0.8 else ():
+        if n.integer:
+            values = points.coordinates[n]
+            cut, least = values[fails].max() + 1, values.min()
+            few = cut - least <= (FEW_VALUES if len(goal.free) > 1 else 1e6) and (values >= cut).mean() > 0.15
+            if few and abs(cut) < 1e9 and context.first_time((goal, n, cut)):
+                attempt = in_cases(context, goal, nonnegative(n.poly - int(cut)), after="range")
+                yield Move(cost + 0.3 * (len(goal.free) > 1) * (cut - least), attempt, max(map(weight, needed)))

@@ -40,7 +40,7 @@ def factorise(context: Context, goal: Formula) -> Iterator[Move]:
                 yield Move(1, in_sign_cases(context, goal, piece))
             return
     if unit.evidently_positive():
-        yield from as_sum(context, goal, 0, [unit, *parts])
+        yield from (move._replace(lossless=True) for move in as_sum(context, goal, 0, [unit, *parts]))
 
 
 def complete_square(context: Context, goal: Formula) -> Iterator[Move]:

@@ -17,10 +17,7 @@ from prover.search.numeric import Floats, Points
 from prover.search.scheduler import Move
 from prover.search.tactics.boxes import numeric_range
 from prover.search.tactics.calculus import abstracted, scalings
-from prover.search.tactics.moves import in_cases, in_sign_cases
-
-MAX_RANGE_SPLITS = 7
-FEW = 8
+from prover.search.tactics.moves import FEW_VALUES, MAX_RANGE_SPLITS, in_cases, in_sign_cases
 
 
 def on_signs(context: Context, goal: Formula) -> Iterator[Move]:
@@ -30,11 +27,14 @@ def on_signs(context: Context, goal: Formula) -> Iterator[Move]:
     blocked = [a for a in dict.fromkeys([*in_goal, *(a for p in relevant for a in all_atoms(p))]) if a.free]
     signs: dict[Poly, float] = {}
     orders: dict[Formula, float] = {}
-    for a in sorted(blocked, key=lambda a: a.key):
-        if a.op in ("inverse", "power"):
-            signs.setdefault(a.args[0], -0.6 + 0.3 * len(signs) + (a not in in_goal))
+    harmless = {a for p in relevant for a, _ in laws.extremes_in(p)} - set(in_goal)
+    blocked.sort(key=lambda a: (a not in in_goal, a.op not in ("inverse", "power"), a.key))
+    for a in blocked:
+        cost = 0.2 * (a not in in_goal) + 2.5 * min(len(signs) + len(orders), 2) + 3 * (a in harmless)
+        if a.op in ("inverse", "power") and a.args[0] not in context.history:
+            signs.setdefault(a.args[0], cost)
         elif a.op in ("abs", "min", "max"):
-            orders.setdefault(nonnegative(laws.difference(a)), -0.2 + 0.8 * len(orders) + 0.3 * (a not in in_goal))
+            orders.setdefault(nonnegative(laws.difference(a)), cost)
         elif a.op == "binomial":
             orders |= {nonnegative(a.args[0] - a.args[1]): 0, nonnegative(a.args[1]): 0.5}
     for a in in_goal:
@@ -45,12 +45,13 @@ def on_signs(context: Context, goal: Formula) -> Iterator[Move]:
             orders.setdefault(positive(a.poly), 2.5)
         elif a.op == "factorial" and not context.plausible(positive(a.args[0])):
             orders.setdefault(positive(a.args[0]), 1)
+    outlook = weight(goal.poly) - 0.6
     for p, cost in signs.items():
         if p not in context.history:
-            yield Move(cost, in_sign_cases(context, goal, p))
+            yield Move(cost, in_sign_cases(context, goal, p), outlook, lossless=not cost)
     for order, cost in orders.items():
         if order not in context.history:
-            yield Move(cost, in_cases(context, goal, order))
+            yield Move(cost, in_cases(context, goal, order), outlook, lossless=not cost)
 
 
 def on_ranges(context: Context, goal: Formula) -> Iterator[Move]:
@@ -64,13 +65,13 @@ def on_ranges(context: Context, goal: Formula) -> Iterator[Move]:
         if x.integer:
             cuts = {fmpq(cut.ceil()): cost for cut, cost in cuts.items()}
         if x.integer and low is not None:
-            if high is not None and high - low <= FEW:
+            if high is not None and high - low <= FEW_VALUES:
                 yield Move(0, in_cases(context, goal, nonnegative(x.poly - low - 1)), weight(goal.poly) - 1)
                 continue
             extra = 0.5 * (len(names) - 1) + done
-            cuts = {low + 1: 1.2 + extra, low + 3: 2 + extra, low + FEW: 2.8 + extra, low * 4 + FEW: 3.5 + extra} | cuts
+            cuts = {low + 1: 2.2 + extra, low + 3: 3.2 + extra, low * 4 + FEW_VALUES: 4.2 + extra} | cuts
         elif not x.integer:
-            cuts.setdefault(fmpq(1), 3.5 + done)
+            cuts.setdefault(fmpq(1), 3 + 0.5 * len(names) + done)
         for cut, cost in cuts.items():
             if (low is None or low < cut) and (high is None or cut < high):
                 yield Move(cost, in_cases(context, goal, nonnegative(x.poly - cut), after="range"))

@@ -7,14 +7,14 @@ from prover.kernel import functions as fn
 from prover.kernel.formulas import Formula, formula, nonnegative, positive
 from prover.kernel.polys import ONE, ZERO, Monomial, Poly, from_factors, total
 from prover.kernel.rules import Step
-from prover.search import laws, lemmas, steps
+from prover.search import laws, steps
 from prover.search.algebra import (
     degree,
     divide,
     grouped,
-    is_transcendental,
     only_term,
     part_of,
+    radicand,
     terms_of,
 )
 from prover.search.context import Context
@@ -23,16 +23,15 @@ from prover.search.scheduler import Move
 from prover.search.tactics.moves import as_sum
 
 MAX_DEGREE = 8
-TAYLOR_TERMS = (3, 4, 6)
 
 
 def by_facts(context: Context, goal: Formula) -> Iterator[Move]:
     for fact in known_facts(context, goal.poly):
         if fact.conclusion.free & goal.free:
-            yield from _using(context, goal, fact, 0.8)
+            yield from using(context, goal, fact, 0.8)
 
 
-def _using(context: Context, goal: Formula, fact: Step, cost: float) -> Iterator[Move]:
+def using(context: Context, goal: Formula, fact: Step, cost: float) -> Iterator[Move]:
     context.engine.budget.spend(0.2)
     p, known = goal.poly, fact.conclusion.poly
     seen: set[Poly] = set()
@@ -93,7 +92,7 @@ def by_tangents(context: Context, goal: Formula) -> Iterator[Move]:
         yield from _one_log_bound(context, goal, steps.axiom("exp_tangent", [u]), -u, 1.0)
         if context.plausible(nonnegative(u)) and (signed := context.at_once(nonnegative(fn.exp(u) - 1))):
             yield from _one_log_bound(context, goal, laws.take_logs(signed, fn.exp(u), ONE), u, 0.8)
-    powers = grouped(p, is_transcendental)
+    powers = grouped(p, lambda a: a.op == "exp" and radicand(a) is None and not a.prime)
     for larger, smaller in permutations(powers, 2) if len(powers) <= 4 else ():
         u, coefficient = fn.log(larger) - fn.log(smaller), powers[larger] * smaller
         for count, bound in _taylor_bounds(context, u):
@@ -124,19 +123,3 @@ def _taylor_bounds(context: Context, u: Poly) -> Iterator[tuple[int, Step]]:
     yield 2, steps.axiom("exp_tangent", [u])
     if context.plausible(nonnegative(u)) and (signed := context.at_once(nonnegative(u))):
         yield 1, laws.exponentiate(signed)
-
-
-def by_factorial_bounds(context: Context, goal: Formula) -> Iterator[Move]:
-    """Bound the logarithm of a factorial by Stirling's formula, and of a binomial by the binomial theorem."""
-    inside = (a.args[0].atom for a in goal.poly.atoms if a.op == "log")
-    sizes = [a.args[0] for a in inside if a and a.op == "factorial"]
-    for n in sizes:
-        if both := context.instance("stirling", n):
-            for fact in map(context.restate, steps.parts(both)):
-                yield from _using(context, goal, fact, 0.6)
-        for k in sizes:
-            if n - k in sizes:
-                for t in (ONE, k * fn.inverse(n), k * fn.inverse(n - k)):
-                    if fact := context.instance("binomial_term", n, k, t):
-                        for form in lemmas.other_forms(context, context.restate(fact)):
-                            yield from _using(context, goal, form, 0.4)

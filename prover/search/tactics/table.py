@@ -1,8 +1,19 @@
 """The tactics, by the kind of goal that they apply to. Cheap and often useful ones have the least delay."""
 
-from prover.search.limits import goals
+from prover.search.limits import endpoints, goals
 from prover.search.scheduler import Tactic
-from prover.search.tactics import boxes, calculus, comparison, integers, logic, polynomial, splitting, substitution
+from prover.search.tactics import (
+    boxes,
+    calculus,
+    comparison,
+    integers,
+    logic,
+    polynomial,
+    series,
+    splitting,
+    standard,
+    substitution,
+)
 
 _HYPOTHESES = [
     Tactic(-1, logic.open_witness),
@@ -10,7 +21,14 @@ _HYPOTHESES = [
     Tactic(0, logic.if_contradictory),
     Tactic(0.5, logic.split_hypothesis),
 ]
-_RELATIONS = [*_HYPOTHESES, Tactic(0, splitting.on_signs), Tactic(0, integers.induction), Tactic(1, splitting.on_ranges)]
+_RELATIONS = [
+    *_HYPOTHESES,
+    Tactic(-1.5, splitting.on_signs),
+    Tactic(0, integers.induction),
+    Tactic(-1, series.by_binomial_theorem),
+    Tactic(1, series.by_series),
+    Tactic(1, splitting.on_ranges),
+]
 _INEQUALITIES = [
     *_RELATIONS,
     Tactic(-1, polynomial.factorise),
@@ -22,8 +40,10 @@ _INEQUALITIES = [
     Tactic(0, calculus.slide),
     Tactic(0, integers.round_goal),
     Tactic(0.3, substitution.by_tangents),
-    Tactic(0.3, substitution.by_factorial_bounds),
+    Tactic(0.3, standard.by_factorial_bounds),
     Tactic(0.5, polynomial.share_out),
+    Tactic(1, calculus.between_ends),
+    Tactic(1.5, endpoints.slide_to_limit),
     Tactic(1, polynomial.multiply_facts),
     Tactic(1, logic.contrapose),
 ]

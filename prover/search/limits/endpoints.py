@@ -1,0 +1,78 @@
+"""Slide a variable all the way to 0 or to infinity, where the goal only has a limit."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from prover.kernel import functions as fn
+from prover.kernel.calculus import derivative
+from prover.kernel.errors import Rejected, TooLarge
+from prover.kernel.formulas import FALSE, Formula, at_infinity, at_zero, both, formula, negation, nonnegative, positive
+from prover.kernel.polys import Atom, Poly
+from prover.kernel.rules import Step
+from prover.search import laws, steps
+from prover.search.algebra import at, variables, weight
+from prover.search.context import Context
+from prover.search.limits import rows
+from prover.search.limits.expansion import Unknown
+from prover.search.limits.growth import Undecided
+from prover.search.limits.scope import Scope
+from prover.search.scheduler import Attempt, Goal, Move
+from prover.search.tactics.calculus import MAX_SLIDES, abstracted, rise, scalings
+from prover.search.tactics.moves import restated_as
+
+
+def slide_to_limit(context: Context, goal: Formula) -> Iterator[Move]:
+    x = context.fresh("t", False, goal)
+    t = steps.fresh("s", context.mentioned | goal.free | {x})
+    for v in variables(goal.poly) if context.history.count("slide") < MAX_SLIDES else ():
+        here = context.algebra.normal(v.poly).new
+        if not fn.positive_term(here) or all(
+            a.op == "variable" for a in abstracted(goal.poly, v, x).atoms if x in a.free
+        ):
+            continue
+        for scaled in scalings(context, goal.poly, v):
+            with suppress(Rejected, TooLarge, ZeroDivisionError):
+                f = abstracted(scaled, v, x)
+                slope = at(derivative(f, x)[0], x, here)
+                for side, limit in ((1, at_zero(t, FALSE)), (-1, at_infinity(t, FALSE))):
+                    if slope and context.plausible(nonnegative(slope * side)):
+                        yield Move(1, _slid(context, goal, f, x, here, limit), weight(slope) - 0.3)
+
+
+def _slid(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, limit: Formula) -> Attempt:
+    scope, side = Scope(context, limit), 1 if limit.op == "at_zero" else -1
+    try:
+        far_value = scope.algebra.normal(at(f, x, limit.poly))
+        size = scope.growth.size(far_value.new)
+    except (Unknown, Undecided):
+        return None
+    if size.direction or scope.growth.moves(size.limit):
+        return None
+    approach = far_value.plus(-size.limit).carry_back(size.proof)
+    # A strict goal that is a tie in the limit gains strictly on the last stretch.
+    halfway = here / 2 if side > 0 else here * 2
+    last_stretch = goal.op == "positive" and not context.algebra.canonical(size.limit).new
+    start = yield Goal(context, formula("nonnegative" if last_stretch else goal.op, size.limit))
+    if not (gained := (yield from _above_limit(scope, limit, f, x, halfway if last_stretch else here, approach))):
+        return None
+    gains = [gained]
+    if last_stretch:
+        risen = yield from rise(context, f * side, x, *(halfway, here)[::side], strict=True)
+        gains.append(laws.cut(steps.combine(positive((here - halfway) * side)), risen))
+    return restated_as(context, goal, steps.add_up(formula(goal.op, at(f, x, here)), start, *gains))
+
+
+def _above_limit(scope: Scope, limit: Formula, f: Poly, x: Atom, here: Poly, approach: Step) -> Attempt:
+    """f(here) is at least the limit: otherwise f would be larger somewhere on the way."""
+    t, side = limit.poly, 1 if limit.op == "at_zero" else -1
+    goal = nonnegative(at(f, x, here) - (at(f, x, t) - approach.conclusion.poly))
+    on_the_way = both(positive(t), nonnegative((here - t) * side))
+    risen = yield from rise(scope.outside.suppose(on_the_way), f * side, x, *(t, here)[::side])
+    sign, order = scope.signs[limit.bound], scope.at_once(on_the_way.parts[1])
+    if not order:
+        return None
+    risen = laws.cut(steps.conjoin(sign, order), laws.cut(order, risen))
+    gap = laws.wrapping(steps.assume(negation(goal)))
+    near = rows.by("small_below_one", scope.growth.small_times(approach, -fn.inverse(gap.old)))
+    absurd = steps.combine(FALSE, (gap.old, near), (1, risen), (-1, gap.equation))
+    return steps.discharge(goal, rows.never(steps.limit(limit, absurd), scope.outside.fresh("u", False, goal)))
