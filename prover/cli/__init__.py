@@ -14,6 +14,7 @@ from prover.workspace.errors import CannotRun
 
 COMMANDS = {
     "check": "check claim files and notes",
+    "init": "set up a repository of notes, and its pre-commit hook",
     "why": "print what a conclusion rests on",
     "impact": "print what falls if a premise is withdrawn",
     "proof": "print a proof, step by step",
@@ -21,6 +22,7 @@ COMMANDS = {
     "report": "write one HTML page with the graph, the proofs and plots",
     "verify": "replay stored certificates, with no search",
     "lsp": "serve an editor, on standard input and output",
+    "library": "list and search the published results that can be imported",
     "explain": "print the page of a rule",
 }
 

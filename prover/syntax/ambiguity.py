@@ -98,14 +98,10 @@ def _check_numerator(source: str, top: Piece, bottom: Piece) -> None:
     if top.shape == "bare call" and bottom.shape not in ("call", "bare call") and bottom.term is not top.parts[0].term:
         _refuse_longer_argument(source, top, "/", bottom)
     exponent = _open_exponent(top)
-    if exponent and _open_exponent(_unsigned(exponent)):
-        inner = _unsigned(exponent)
-        bases = f"{source[top.start : top.parts[0].end]}^({source[exponent.start : inner.parts[0].end]}^("
-        above, below = _text(source, inner.parts[1]), _text(source, bottom)
-        raise ambiguous(source, top.start, bottom.end, f"{bases}{above}/{below}))", f"{bases}{above}))/{below}")
     if exponent and _could_be_fraction(exponent, bottom):
-        base, above, below = (_text(source, part) for part in (top.parts[0], exponent, bottom))
-        raise ambiguous(source, top.start, bottom.end, f"{base}^({above}/{below})", f"{base}^({above})/{below}")
+        base, below = _text(source, top.parts[0]), _text(source, bottom)
+        inside = f"{base}^({_text(source, exponent)}/{below})"
+        raise ambiguous(source, top.start, bottom.end, inside, f"{_text(source, top)} / {below}")
 
 
 def _could_be_fraction(exponent: Piece, bottom: Piece) -> bool:

@@ -41,7 +41,7 @@ def comparator(token: Token) -> Comparator:
 
 
 def read_relations(children: list[Any]) -> Relations:
-    """A comma between two names lists them; any other comma, and `and`, starts a new chain."""
+    """A comma between two names lists them, except after `=`. Any other comma, and `and`, starts a new chain."""
     operands = tuple(map(single, children[::2]))
     chains: list[tuple[list[list[Piece]], list[Comparator]]] = [([[operands[0]]], [])]
     for separator, operand in zip(children[1::2], operands[1:], strict=True):
@@ -51,7 +51,7 @@ def read_relations(children: list[Any]) -> Relations:
                 raise _list_inside_chain(lists[-2][-1], lists[-1], operand)
             ops.append(comparator(separator))
             lists.append([operand])
-        elif stands_alone(lists[-1][-1]) and stands_alone(operand) and not (ops and separator.type == "AND"):
+        elif stands_alone(lists[-1][-1]) and stands_alone(operand) and not _ends_chain(separator, ops):
             lists[-1].append(operand)
         else:
             chains.append(([[operand]], []))
@@ -64,6 +64,10 @@ def read_relations(children: list[Any]) -> Relations:
     )
     loose = tuple(operand for lists, ops in chains if not ops for operand in lists[0])
     return Relations(links, operands, tuple(chains[0][0][0]), loose)
+
+
+def _ends_chain(separator: Token, ops: list[Comparator]) -> bool:
+    return bool(ops) and (separator.type == "AND" or ops[-1] == "=")
 
 
 def _list_inside_chain(first: Piece, listed: list[Piece], last: Piece) -> Unreadable:
