@@ -64,6 +64,7 @@ class NodeBuilder:
             self._statement(line, self.module.top, None)
         if self._unnamed:
             self._unnamed.text = "; ".join(filter(None, self._unnamed_lines))
+            self._unnamed.kind = "claim" if self._unnamed.text else "lost"
             self.nodes.insert(self._unnamed_place, self._unnamed)
         for line, setting in settings:
             fill_setting(self.module, setting, line)

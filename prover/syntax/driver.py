@@ -95,7 +95,8 @@ def _unexpected(text: str, token: Token, expected: set[str]) -> Unreadable:
     wanted = next((words for name, words in _EXPECTED.items() if name in expected), None)
     if "SIGN" in expected and "TIMES" in expected:  # after an operand, nearly anything may follow
         wanted = None
-    wanted = wanted or next((words for name, words in _ONLY.items() if name in expected and len(expected) < 6), None)
+    if not wanted and "$END" not in expected:
+        wanted = next((words for name, words in _ONLY.items() if name in expected and len(expected) < 6), None)
     if wanted:
         return Unreadable(f"expected {wanted}, but found {found}", token.start, token.end)
     message = "the line ends too early" if token.type == "$END" else f"{found} does not belong here"

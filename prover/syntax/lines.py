@@ -10,7 +10,7 @@ from typing import Any, Literal
 from prover.kernel.terms import Term, call
 from prover.syntax.driver import Driver
 from prover.syntax.errors import Unreadable
-from prover.syntax.expressions import SOURCE, Chain, read
+from prover.syntax.expressions import SOURCE, read
 from prover.syntax.fields import FieldBuilder, name_of, term_of, words
 from prover.syntax.formulas import (
     ERROR_OF,
@@ -231,18 +231,10 @@ class _LineBuilder(FieldBuilder):
         return Detail(words(children[0]), _unquote(children[1]))
 
     def needs(self, children: list[Any]) -> Needs:
-        return Needs(tuple(_relation(need) if isinstance(need, Chain) else need for need in children))
+        return Needs(tuple(children))
+
+    def links(self, children: list[Any]) -> Comparison:
+        return Comparison(read_relations(children).links)
 
     def chance_line(self, children: list[Term]) -> Chance:
         return Chance(children[0])
-
-
-def _relation(chain: Chain) -> Comparison | Holds:
-    """A need. A lone name before a relation, as in `needs bounded, N > 1`, reaches here as an expression."""
-    first, *others = chain.operands
-    if not others and first.shape == "name":
-        return Holds(unicodedata.normalize("NFC", SOURCE.get()[first.start : first.end]))
-    children: list[Any] = [first]
-    for op, operand in zip(chain.ops, others, strict=True):
-        children += [Token("COMPARATOR", op, children[-1].end, operand.start), operand]
-    return Comparison(read_relations(children).complete())

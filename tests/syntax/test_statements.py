@@ -11,6 +11,7 @@ from prover.syntax.restate import restate
         ("let C, c > 0", "let C > 0 and c > 0"),
         ("let x > 0, y > 1", "let x > 0 and y > 1"),
         ("show 1 < 2 using a with x = y, n = L", "show 1 < 2 using a with x = y, n = L"),
+        ("show 1 < N for all N > 1", "show 1 < N for N > 1"),
         ("let 0 < a, b", "let 0 < a and 0 < b"),
         ("assume a < b and b < c", "assume a < b < c"),
         ("show K(x + 1)^2 > 0", "show K (x + 1)^2 > 0"),
