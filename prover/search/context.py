@@ -87,7 +87,9 @@ class Context:
             self.cache.clear()
             if lost_signs := self._solve_an_equation():
                 given = [*lost_signs[1:], *given]
-            elif not self._find_signs():
+            elif signed := self._find_signs():
+                given += signed
+            else:
                 return
 
     def _note_plain_sign(self, step: Step) -> None:
@@ -109,7 +111,7 @@ class Context:
         if f.op == "or" and any(map(self.at_once, f.parts)):
             return []
         if f.op in SIGNS:
-            step = self.tightened(self.restate(step))
+            step = self.tightened(self.restate(self.tightened(step)))
             f = step.conclusion
         elif f.op == "integer":
             step = self.algebra.tidy(f.poly).carry(step)
@@ -159,11 +161,11 @@ class Context:
         )
         return steps.combine(zero(x.poly - value), (1, here.equation), (-1, there.equation), *summands)
 
-    def _find_signs(self) -> bool:
+    def _find_signs(self) -> list[Step]:
         unsigned = [x for x in variables_of(self.facts) if x not in self.signs]
         found = {x: s for x in unsigned if (s := self.at_once(positive(x.poly)) or self.at_once(positive(-x.poly)))}
         self.signs |= found
-        return bool(found)
+        return list(found.values())
 
     def restate(self, fact: Step) -> Step:
         return self.algebra.canonical(fact.conclusion.poly).carry(fact)

@@ -91,9 +91,13 @@ class _Proving:
             return self._search.run(count)
         return None
 
-    def stuck(self) -> Stuck:
+    def settled(self) -> int:
+        """How many conjuncts of the goal have been proved."""
         proved = self.context.proved if "context" in vars(self) else {}
-        return Stuck(next((part for part in _conjuncts(self._goal) if part not in proved), self._goal))
+        return next((i for i, part in enumerate(_conjuncts(self._goal)) if part not in proved), 0)
+
+    def stuck(self) -> Stuck:
+        return Stuck(_conjuncts(self._goal)[self.settled()])
 
 
 def prove(
@@ -152,10 +156,10 @@ def _model(values: Mapping[Atom, Poly]) -> Model:
     return Model({x: value for x, value in values.items() if x.op == "variable"}, calls)
 
 
-def _refuting(hypotheses: Sequence[Formula], goal: Formula, budget: Budget) -> _Modelling:
+def _refuting(hypotheses: Sequence[Formula], goal: Formula, budget: Budget, settled: int = 0) -> _Modelling:
     """Break the last conjunct that can be broken, and keep those before it: they say that it is defined."""
     given, parts = [leaf for h in hypotheses for leaf in _conjuncts(h)], _conjuncts(goal)
-    ways = [[*given, *parts[:i], negation(parts[i])] for i in reversed(range(len(parts)))]
+    ways = [[*given, *parts[:i], negation(parts[i])] for i in reversed(range(settled, len(parts)))]
     return _Modelling([*hypotheses, negation(goal)], ways, budget)
 
 
@@ -178,7 +182,7 @@ def decide(
     proving = _Proving([steps.assume(h) for h in hypotheses], goal, budget, induction)
     if proof := proving.run(FIRST_STEPS):
         return proof
-    refuting = _refuting(hypotheses, goal, Budget(budget.steps / 2))
+    refuting = _refuting(hypotheses, goal, Budget(budget.steps / 2), proving.settled())
     asymptotic = any(part.op in LIMITS for part in _conjuncts(goal))
     if asymptotic and (proof := proving.run(SECOND_STEPS)):
         return proof

@@ -32,8 +32,8 @@ def either_way(fact: Formula, if_so: Step, if_not: Step) -> Step:
     return steps.cases(steps.excluded_middle(fact), if_so, if_not)
 
 
-def by_sign(p: Poly, above: Step, at_zero: Step, below: Step) -> Step:
-    """Join the proofs that assume p > 0, p = 0 and p < 0."""
+def by_sign(p: Poly, above: Step, below: Step, at_zero: Step) -> Step:
+    """Join the proofs that assume p > 0, p < 0 and p = 0."""
     vanishes = steps.antisymmetry(steps.assume(nonnegative(p)), steps.assume(nonnegative(-p)))
     return either_way(positive(p), above, either_way(positive(-p), below, cut(vanishes, at_zero)))
 

@@ -136,16 +136,7 @@ class Normaliser:
         if a.op in ("variable", "hold", "exp_tail", "log_tail") or a.positive:
             return unchanged(a.poly)
         if a.op in BINDERS:
-            changes = {x: r.proof for x in variables(a.poly) if (r := self._atom(x)).proof}
-            result = Rewrite.by(a.poly, steps.rewrite(a.poly, changes)) if changes else unchanged(a.poly)
-            if (whole := result.new.atom) and whole.op == a.op:
-                empty = context.all_at_once(*ROWS[f"{a.op}_empty"](*whole.args)[0])
-                return (
-                    result.then(Rewrite.by(result.new, steps.axiom(f"{a.op}_empty", whole.args, *empty)))
-                    if empty
-                    else result
-                )
-            return self._again(result)
+            return self._ranged(a)
         if a.op == "log" and (x := (a.args[0].atom or (-a.args[0]).atom)) in context.signs and x not in context.solved:
             return unchanged(a.poly)
         arguments = [self.tidy(arg) for arg in a.args[a.op in ("log", "inverse", "power") :]]
@@ -158,6 +149,21 @@ class Normaliser:
             if b.op == a.op and (evaluated := self._evaluated(b)):
                 return result.then(self._again(evaluated).replacing(result.new, only_term(b.poly)))
         return result
+
+    def _ranged(self, a: Atom) -> Rewrite:
+        """A sum or product. Nothing is known about its index, so only the other variables change in its body."""
+        index, first, last, body = a.args
+        ends = laws.applied(
+            lambda low, high: fn.over_range(a.op, index, low, high, body), self.tidy(first), self.tidy(last)
+        )
+        changes = {x: r.proof for x in variables(body) if x not in index.free and (r := self._atom(x)).proof}
+        result = ends.then(Rewrite.by(ends.new, steps.rewrite(ends.new, changes)))
+        if not (whole := result.new.atom) or whole.op != a.op:
+            return self._again(result)
+        empty = self._context.all_at_once(*ROWS[f"{a.op}_empty"](*whole.args)[0])
+        return (
+            result.then(Rewrite.by(result.new, steps.axiom(f"{a.op}_empty", whole.args, *empty))) if empty else result
+        )
 
     def _evaluated(self, a: Atom) -> Rewrite | None:
         """A simpler value for an atom whose arguments are in normal form."""

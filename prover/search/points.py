@@ -18,6 +18,7 @@ from prover.search.constants import enclosure, is_moderate
 
 Recipe = dict[Atom, Poly]  # each value is a number, or a formula in the unknowns before it
 PRECISIONS = (128, 1024, 16384)
+_DECADES = (2, 3, 4, 6, 9, 12, 16, 24, 32, 50, 100, 200, 500, 1000)
 _SIMPLE = [fmpq(n, d) for n, d in ((0, 1), (1, 1), (2, 1), (1, 2), (3, 1), (4, 1), (1, 4), (5, 1), (10, 1), (1, 10))]
 
 
@@ -93,7 +94,9 @@ def _simpler(current: Poly, is_integer: bool) -> Iterator[fmpq]:
     value = low.fmpq() if current.value is None else current.value
     magnitude = fmpq(10) ** int(abs(arb(value)).log_base(10).mid().floor().fmpq()) if value else value
     rounded = (r for digits in (0, 1, 2, 4, 7, 11, 16) for r in near(value, magnitude / 10**digits))
-    for option in dict.fromkeys([*(v if value >= 0 else -v for v in _SIMPLE), *rounded]):
+    scale = 1 if abs(value) > 1 else -1
+    tamer = (t for k in _DECADES if (abs(value) / (t := fmpq(10) ** (scale * k))) ** scale > 1) if value else ()
+    for option in dict.fromkeys([*(v if value >= 0 else -v for v in (*_SIMPLE, *tamer)), *rounded]):
         if option == current.value:
             return
         if option.q == 1 or not is_integer:

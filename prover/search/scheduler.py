@@ -18,7 +18,8 @@ from prover.search.context import Context
 from prover.search.rewriting import Rewrite
 
 POSTPONEMENT = 2.5
-PROGRESS = 0.7  # a move that has had one subgoal proved is likely to be the right one
+VARIETY = 0.45  # each further move of one tactic has to wait longer, so that the other tactics get their turn
+PROGRESS = 0.3  # a move that has had one subgoal proved is likely to be the right one
 
 
 class Goal(NamedTuple):
@@ -86,9 +87,12 @@ class Search:
             node.committed |= work.lossless
             self._advance(node, work, None)
             return
-        for move in work.moves(*node.goal):
-            outlook = weight(node.goal.formula.poly) if move.outlook is None else move.outlook
-            self._push(node.depth + move.cost + outlook, node, move)
+        here = weight(node.goal.formula.poly)
+        offers = [
+            (move.cost + (here if move.outlook is None else move.outlook), move) for move in work.moves(*node.goal)
+        ]
+        for rank, (priority, move) in enumerate(sorted(offers, key=lambda offer: offer[0])):
+            self._push(node.depth + priority + VARIETY * rank, node, move._replace(cost=move.cost + VARIETY * rank))
 
     def _push(self, priority: float, node: _Node, work: Tactic | Move) -> None:
         heapq.heappush(self._queue, (priority, next(self._tickets), node, work))
@@ -121,6 +125,8 @@ class Search:
         if not (node := self._nodes.get(goal)):
             if not context.plausible(goal.formula):
                 return None
+            if f.op in SIGNS and not context.points().is_defined(goal.formula.poly, 0.01):
+                depth += POSTPONEMENT
             node = self._nodes[goal] = _Node(goal, depth)
             start = depth + weight(goal.formula.poly)
             node.shelved = [(start + tactic.delay, tactic) for tactic in self._tactics.get(f.op, ())]

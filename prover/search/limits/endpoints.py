@@ -1,11 +1,8 @@
 """Slide a variable all the way to 0 or to infinity, where the goal only has a limit."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from prover.kernel import functions as fn
-from prover.kernel.calculus import derivative
-from prover.kernel.errors import Rejected, TooLarge
 from prover.kernel.formulas import FALSE, Formula, at_infinity, at_zero, both, formula, negation, nonnegative, positive
 from prover.kernel.polys import Atom, Poly
 from prover.kernel.rules import Step
@@ -17,7 +14,7 @@ from prover.search.limits.expansion import Unknown
 from prover.search.limits.growth import Undecided
 from prover.search.limits.scope import Scope
 from prover.search.scheduler import Attempt, Goal, Move
-from prover.search.tactics.calculus import MAX_SLIDES, abstracted, rise, scalings
+from prover.search.tactics.calculus import MAX_SLIDES, abstracted, rise, slopes
 from prover.search.tactics.moves import restated_as
 
 
@@ -30,13 +27,10 @@ def slide_to_limit(context: Context, goal: Formula) -> Iterator[Move]:
             a.op == "variable" for a in abstracted(goal.poly, v, x).atoms if x in a.free
         ):
             continue
-        for scaled in scalings(context, goal.poly, v):
-            with suppress(Rejected, TooLarge, ZeroDivisionError):
-                f = abstracted(scaled, v, x)
-                slope = at(derivative(f, x)[0], x, here)
-                for side, limit in ((1, at_zero(t, FALSE)), (-1, at_infinity(t, FALSE))):
-                    if slope and context.plausible(nonnegative(slope * side)):
-                        yield Move(1, _slid(context, goal, f, x, here, limit), weight(slope) - 0.3)
+        for f, slope in slopes(context, goal.poly, v, x):
+            for side, limit in ((1, at_zero(t, FALSE)), (-1, at_infinity(t, FALSE))):
+                if context.plausible(nonnegative(slope * side)):
+                    yield Move(1, _slid(context, goal, f, x, here, limit), weight(slope))
 
 
 def _slid(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, limit: Formula) -> Attempt:

@@ -14,10 +14,11 @@ from prover.search import laws, lemmas, steps
 from prover.search.algebra import all_atoms, at, factors, grouped, part_of, roots, unwrapped, variables, weight
 from prover.search.context import Context
 from prover.search.scheduler import Attempt, Goal, Move
-from prover.search.tactics.moves import TIE_PENALTY, beyond_failures, each, restated_as, touches_zero
+from prover.search.tactics.moves import TIE_PENALTY, beyond_failures, combined_weight, each, restated_as, touches_zero
 
 SMOOTH = ("variable", "exp", "log", "inverse", "power", "pi")
 MAX_SLIDES = 7
+SLIDE_COST = 0.9
 Proving = Generator[Goal, Step, Step]
 
 
@@ -63,15 +64,25 @@ def abstracted(p: Poly, target: Atom, x: Atom) -> Poly:
     return fn.substitute(p, fixed | dict.fromkeys(unwrapped(target.poly).atoms, x.poly))
 
 
+def slopes(context: Context, p: Poly, target: Atom, x: Atom) -> Iterator[tuple[Poly, Poly]]:
+    """Multiples of p as functions of x, each with a positive multiple of its slope where x is the target."""
+    here, seen = context.algebra.normal(target.poly).new, {ZERO}
+    for scaled in scalings(context, p, target):
+        context.engine.budget.spend(0.5)
+        with suppress(Rejected, TooLarge, ZeroDivisionError):
+            f = abstracted(scaled, target, x)
+            if (slope := context.algebra.canonical(at(derivative(f, x)[0], x, here)).new) not in seen:
+                seen.add(slope)
+                yield f, slope
+
+
 def slide(context: Context, goal: Formula) -> Iterator[Move]:
-    if context.history.count("slide") >= MAX_SLIDES:
-        return
     x = context.fresh("t", False, goal)
-    for target in all_atoms(goal.poly):
+    for target in all_atoms(goal.poly) if context.history.count("slide") < MAX_SLIDES else ():
         if target.free and (target.op == "variable" or target.op not in SMOOTH):
-            for rank, scaled in enumerate(scalings(context, goal.poly, target)):
-                with suppress(Rejected, TooLarge, ZeroDivisionError):
-                    yield from _slides(context, goal, abstracted(scaled, target, x), x, target, 1.0 + 0.2 * bool(rank))
+            for f, slope in slopes(context, goal.poly, target, x):
+                with suppress(TooLarge, ZeroDivisionError):
+                    yield from _slides(context, goal, f, x, target, slope)
 
 
 def _anchors(context: Context, f: Poly, x: Atom, target: Atom, slope: Poly) -> dict[Poly, float]:
@@ -85,19 +96,15 @@ def _anchors(context: Context, f: Poly, x: Atom, target: Atom, slope: Poly) -> d
         bounds = [root for p in stand_in if x in p.free for root in roots(p, x)]
     special = [ZERO, ONE, *(root for a in all_atoms(f) if a.op == "log" and x in a.free for root in roots(a.poly, x))]
     special += [y.poly for y in variables(f) if y is not x]
-    stationary: list[Poly] = []
-    if target.op == "variable" and (cleared := context.algebra.canonical(slope).new):
-        stationary = [root for piece, _ in factors(cleared)[1] for root in roots(piece, target)]
+    stationary = (
+        [root for piece, _ in factors(slope)[1] for root in roots(piece, target)] if target in slope.free else []
+    )
     found = dict.fromkeys(special, 0.5) | dict.fromkeys(stationary, 0.1) | dict.fromkeys(bounds, 0.0)
     return {anchor: cost for anchor, cost in found.items() if target not in all_atoms(anchor)}
 
 
-def _slides(context: Context, goal: Formula, f: Poly, x: Atom, target: Atom, cost: float) -> Iterator[Move]:
-    if x not in f.free:
-        return
-    context.engine.budget.spend(1)
-    here = context.algebra.normal(target.poly).new
-    slope = at(derivative(f, x)[0], x, here)
+def _slides(context: Context, goal: Formula, f: Poly, x: Atom, target: Atom, slope: Poly) -> Iterator[Move]:
+    here, cost = context.algebra.normal(target.poly).new, SLIDE_COST
     for anchor, extra in _anchors(context, f, x, target, slope).items():
         points = context.points(slope, anchor, goal.poly)
         if not points.is_defined(anchor) or not points.agree(slope, here - anchor):
@@ -106,7 +113,7 @@ def _slides(context: Context, goal: Formula, f: Poly, x: Atom, target: Atom, cos
         if not points.is_defined(start) or not context.plausible(nonnegative(start)):
             yield from beyond_failures(context, goal, cost + extra, [start]) if points.is_defined(start) else ()
             continue
-        outlook = max(weight(start), weight(slope) - 0.3) + 0.15 * min(weight(start), weight(slope))
+        outlook = combined_weight([start, slope])
         tied = touches_zero(context, start)
         for strict in (False, True) if goal.op == "positive" else (False,):
             penalty = TIE_PENALTY * (goal.op == "positive" and strict != tied)

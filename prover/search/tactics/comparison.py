@@ -7,10 +7,11 @@ from prover.kernel.formulas import Formula, formula, nonnegative, positive
 from prover.kernel.functions import exp, inverse, log, positive_term
 from prover.kernel.polys import ONE, Atom, Poly
 from prover.search import laws, steps
-from prover.search.algebra import exponent_of, grouped, is_transcendental, sides, weight
+from prover.search.algebra import all_atoms, exponent_of, grouped, is_transcendental, sides, weight
 from prover.search.context import Context
 from prover.search.lemmas import is_log_linear
 from prover.search.scheduler import Attempt, Goal, Move
+from prover.search.tactics.calculus import SMOOTH
 from prover.search.tactics.moves import in_cases
 
 MAX_ROOT = 12
@@ -75,8 +76,13 @@ def of_exponentials(context: Context, goal: Formula) -> Iterator[Move]:
         logs = laws.take_logs((yield Goal(context, formula(goal.op, raised - 1))), raised, ONE)
         return steps.combine(goal, (scale, logs))
 
-    coefficients = [c for g, c in grouped(goal.poly, lambda a: a.op == "log" and a.free).items() if g.atom]
+    groups = grouped(goal.poly, lambda a: a.op == "log" and a.free)
+    coefficients = [c for g, c in groups.items() if g.atom and any(a.op not in SMOOTH for a in all_atoms(g))]
     scales = [s for c in coefficients for s in (c, -c) if positive_term(s) and s.value is None]
     for scale in dict.fromkeys([*([ONE] if is_log_linear(goal.poly) else []), *scales]):
         raised = exp(goal.poly * inverse(scale))
-        yield Move(0.5 if scale == ONE else 1.4, attempt(scale, raised), weight(raised - 1))
+        yield Move(
+            (0.5 if scale == ONE else 1) + 0.6 * any(map(is_transcendental, raised.atoms)),
+            attempt(scale, raised),
+            weight(raised - 1),
+        )

@@ -7,11 +7,11 @@ from prover.kernel.formulas import Formula, both, forall, formula, implies, inst
 from prover.kernel.polys import BINDERS, ZERO, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import all_atoms, is_transcendental, variables
+from prover.search.algebra import all_atoms, is_transcendental, unwrapped, variables
 from prover.search.context import Context
 from prover.search.rewriting import Rewrite
 from prover.search.scheduler import Attempt, Goal, Move
-from prover.search.tactics.moves import each
+from prover.search.tactics.moves import each, restated_as
 
 
 def round_goal(context: Context, goal: Formula) -> Iterator[Move]:
@@ -30,21 +30,26 @@ def induction(context: Context, goal: Formula) -> Iterator[Move]:
         return
     for n in variables(goal.poly):
         atoms = [a for a in all_atoms(goal.poly) if n in a.free]
-        ranged = any(a.op in BINDERS for a in atoms)
+        ranged = any(a.op in BINDERS and n not in a.args[3].free for a in atoms)
         if n.integer and (ranged or any(a.op == "factorial" or is_transcendental(a) for a in atoms)):
-            cost = 0 if ranged else 1 if any(a.op == "factorial" for a in atoms) else 3.5
+            cost = 0.8 if ranged else 1.2 if any(a.op == "factorial" for a in atoms) else 3.5
             yield from by_induction(context, goal, n, cost + 3 * context.history.count("induction"))
 
 
 def by_induction(context: Context, goal: Formula, n: Atom, cost: float = 0) -> Iterator[Move]:
     bounds = [b for b in context.boundaries(n) if n not in b.free]
     bases = [b for b in bounds if context.all_at_once(nonnegative(n.poly - b), integer(b))]
+
+    def attempt(base: Poly) -> Attempt:
+        claim = formula(goal.op, unwrapped(goal.poly))
+        return restated_as(context, goal, (yield from climb(context, claim, n, base, n.poly, len(bounds) > len(bases))))
+
     for base in bases:
         if all(
             context.plausible(nonnegative(base - other)) or not context.plausible(nonnegative(other - base))
             for other in bases
         ):
-            yield Move(cost, climb(context, goal, n, base, n.poly, capped=len(bounds) > len(bases)))
+            yield Move(cost, attempt(base))
 
 
 def climb(

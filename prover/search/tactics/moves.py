@@ -25,6 +25,11 @@ def each(*goals: Goal) -> Generator[Goal, Step, list[Step]]:
     return proofs
 
 
+def combined_weight(subgoals: Sequence[Poly]) -> float:
+    heaviest, *others = sorted([0, *map(weight, subgoals)], reverse=True)
+    return heaviest + 0.15 * sum(others)
+
+
 def touches_zero(context: Context, p: Poly) -> bool:
     return not p or bool(context.points(p).ties(p).any())
 
@@ -41,8 +46,7 @@ def as_sum(
     if not context.plausible(*map(nonnegative, open_parts)):
         yield from beyond_failures(context, goal, cost, open_parts)
         return
-    weights = sorted(map(weight, open_parts), reverse=True) or [0]
-    outlook = weights[0] + 0.15 * sum(weights[1:])
+    outlook = combined_weight(open_parts)
 
     def attempt(strict: Product | None) -> Attempt:
         wanted = [(p, product is strict) for product in products for p in product if isinstance(p, Poly)]
@@ -61,24 +65,32 @@ def as_sum(
         yield Move(cost + TIE_PENALTY * ties[index] + rank, attempt(sharp[index]), outlook)
 
 
+def _case(context: Context, goal: Formula, case: Formula, after: object) -> Generator[Goal, Step, Step]:
+    if context.plausible(negation(case)) and (never := context.quickly(negation(case))):
+        return steps.discharge(goal, steps.clash(steps.assume(case), never))
+    child = context.suppose(case, after=after)
+    if not child.points().count and (absurd := child.at_once(FALSE)):
+        return laws.as_goal(goal, absurd)
+    return (yield Goal(child, goal))
+
+
 def in_cases(context: Context, goal: Formula, fact: Formula, after: object = None) -> Attempt:
     """Prove the goal where the fact holds, then where it does not."""
-    if_so = yield Goal(context.suppose(fact, after=after or fact), goal)
-    if_not = yield from _case(context.suppose(negation(fact), after=after or fact), goal)
-    return laws.either_way(fact, if_so, if_not)
-
-
-def _case(context: Context, goal: Formula) -> Generator[Goal, Step, Step]:
-    if absurd := context.at_once(FALSE):
-        return laws.as_goal(goal, absurd)
-    return (yield Goal(context, goal))
+    if_so = yield from _case(context, goal, fact, after or fact)
+    return laws.either_way(fact, if_so, (yield from _case(context, goal, negation(fact), after or fact)))
 
 
 def in_sign_cases(context: Context, goal: Formula, p: Poly) -> Attempt:
     branches = []
-    for case in (positive(p), zero(p), positive(-p)):
-        branches.append((yield from _case(context.suppose(case, after=p), goal)))
+    for case in (positive(p), positive(-p), zero(p)):
+        branches.append((yield from _case(context, goal, case, p)))
     return laws.by_sign(p, *branches)
+
+
+def by_way_of(context: Context, goal: Formula, fact: Formula) -> Attempt:
+    """Prove the fact first, and then use it."""
+    step = yield Goal(context, fact)
+    return (yield Goal(context.extend(step, after=fact), goal))
 
 
 def restated_as(context: Context, goal: Formula, fact: Step) -> Step | None:

@@ -9,11 +9,12 @@ from prover.kernel.errors import TooLarge
 from prover.kernel.formulas import Formula, formula, nonnegative
 from prover.kernel.polys import BINDERS, ONE, Atom, Poly
 from prover.kernel.rules import Step
-from prover.search import steps
+from prover.search import laws, steps
 from prover.search.algebra import all_atoms, at, only_term, unwrapped
 from prover.search.context import Context
 from prover.search.scheduler import Attempt, Goal, Move
 from prover.search.tactics.integers import climb
+from prover.search.tactics.substitution import using
 
 SYMPY_STEPS = 50
 ENCLOSING_STEPS = 600
@@ -66,46 +67,31 @@ def ranged_atoms(p: Poly) -> list[Atom]:
 
 
 def by_series(context: Context, goal: Formula) -> Iterator[Move]:
-    def attempt(series: Series, guess: Formula, base: Poly, a: Atom) -> Attempt:
-        fact = yield from series.proof(guess, base)
-        return (yield Goal(context.extend(fact, after=a), goal))
+    def attempt(series: Series, guess: Formula, base: Poly, move: Move) -> Attempt:
+        reached = yield from move.attempt
+        return reached and laws.cut((yield from series.proof(guess, base)), reached)
 
-    for a in [a for a in ranged_atoms(goal.poly) if a not in context.history][:1]:
+    for a in ranged_atoms(goal.poly)[:1] if "induction" not in context.history else ():
         series = Series(context, a, goal)
         with suppress(TooLarge, ZeroDivisionError):
             for guess, base in series.guesses():
                 fact = series.at_the_end(guess)
                 if context.points(fact.poly).is_defined(fact.poly, 0.05) and context.plausible(fact):
-                    if guess.op == "zero":
-                        yield Move(0, attempt(series, guess, base, a), 0)
-                    elif _would_do(context, goal, a, fact):
-                        yield Move(0.7, attempt(series, guess, base, a))
-
-
-def _would_do(context: Context, goal: Formula, a: Atom, bound: Formula) -> bool:
-    side = bound.poly.terms.get(next(iter(a.poly.terms)))
-    replaced = fn.substitute(goal.poly, {a: a.poly - bound.poly / side}) if side else goal.poly
-    return context.plausible(nonnegative(replaced)) and context.points().agree(goal.poly - replaced, replaced**0)
+                    for move in using(context, goal, context.restate(steps.assume(fact)), 0.7):
+                        yield move._replace(attempt=attempt(series, guess, base, move))
 
 
 def by_binomial_theorem(context: Context, goal: Formula) -> Iterator[Move]:
-    def attempt(fact: Step, a: Atom) -> Attempt:
-        return (yield Goal(context.extend(fact, after=a), goal))
-
     for a in ranged_atoms(goal.poly):
         k, term = a.args[2], a.args[3].atom
-        if (
-            term
-            and term.op == "binomial"
-            and binomials_up_to(n := term.args[0], k) == a.poly
-            and a not in context.history
-        ):
+        if term and term.op == "binomial" and binomials_up_to(n := term.args[0], k) == a.poly:
             rows = (
                 [("binomial_total", n)]
                 if n == k
                 else [("binomial_first_terms", n, k, t) for t in (k * fn.inverse(n), k * fn.inverse(n - k), ONE)]
             )
-            yield from (Move(0, attempt(fact, a)) for row in rows if (fact := context.instance(*row)))
+            for fact in filter(None, (context.instance(*row) for row in rows)):
+                yield from using(context, goal, context.restate(fact), 0)
 
 
 def enclosing_facts(context: Context, a: Atom) -> list[Step]:

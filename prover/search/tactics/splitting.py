@@ -1,13 +1,10 @@
 """Case splits."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 import numpy as np
 from flint import fmpq
 
-from prover.kernel.calculus import derivative
-from prover.kernel.errors import Rejected
 from prover.kernel.formulas import FALSE, Formula, nonnegative, positive
 from prover.kernel.polys import Atom, Poly
 from prover.search import laws
@@ -16,8 +13,8 @@ from prover.search.context import Context
 from prover.search.numeric import Floats, Points
 from prover.search.scheduler import Move
 from prover.search.tactics.boxes import numeric_range
-from prover.search.tactics.calculus import abstracted, scalings
-from prover.search.tactics.moves import FEW_VALUES, MAX_RANGE_SPLITS, in_cases, in_sign_cases
+from prover.search.tactics.calculus import slopes
+from prover.search.tactics.moves import FEW_VALUES, MAX_RANGE_SPLITS, by_way_of, in_cases, in_sign_cases, touches_zero
 
 
 def on_signs(context: Context, goal: Formula) -> Iterator[Move]:
@@ -40,18 +37,26 @@ def on_signs(context: Context, goal: Formula) -> Iterator[Move]:
     for a in in_goal:
         if a.op == "variable" and a not in context.signs:
             one_sided = any(context.plausible(nonnegative(a.poly * side)) for side in (1, -1))
-            signs.setdefault(a.poly, 1.3 if one_sided else 2.2)
-        elif a.op in ("log", "floor") and a.free and not any(context.plausible(positive(a.poly * s)) for s in (1, -1)):
+            signs.setdefault(a.poly, (1.3 if a.integer or a not in goal.poly.atoms else 2) if one_sided else 2.6)
+        elif (
+            a.op in ("log", "floor")
+            and a in goal.poly.atoms
+            and a.free
+            and not any(context.plausible(positive(a.poly * s)) for s in (1, -1))
+        ):
             orders.setdefault(positive(a.poly), 2.5)
         elif a.op == "factorial" and not context.plausible(positive(a.args[0])):
             orders.setdefault(positive(a.args[0]), 1)
     outlook = weight(goal.poly) - 0.6
-    for p, cost in signs.items():
+    splits = [(p, cost, positive, in_sign_cases(context, goal, p)) for p, cost in signs.items()]
+    splits += [(f.poly, cost, nonnegative, in_cases(context, goal, f, after=f.poly)) for f, cost in orders.items()]
+    for p, cost, sign, split in splits:
         if p not in context.history:
-            yield Move(cost, in_sign_cases(context, goal, p), outlook, lossless=not cost)
-    for order, cost in orders.items():
-        if order not in context.history:
-            yield Move(cost, in_cases(context, goal, order), outlook, lossless=not cost)
+            always = [sign(q) for q in (p, -p) if context.plausible(sign(q)) and sign(q) not in context.history]
+            if always and cost < 1 and not (sign is positive and touches_zero(context, p)):
+                yield Move(cost, by_way_of(context, goal, always[0]), outlook, lossless=not cost)
+                cost += 1
+            yield Move(cost, split, outlook, lossless=not cost)
 
 
 def on_ranges(context: Context, goal: Formula) -> Iterator[Move]:
@@ -68,13 +73,13 @@ def on_ranges(context: Context, goal: Formula) -> Iterator[Move]:
             if high is not None and high - low <= FEW_VALUES:
                 yield Move(0, in_cases(context, goal, nonnegative(x.poly - low - 1)), weight(goal.poly) - 1)
                 continue
-            extra = 0.5 * (len(names) - 1) + done
+            extra = 0.5 * (len(names) - 1 + done)
             cuts = {low + 1: 2.2 + extra, low + 3: 3.2 + extra, low * 4 + FEW_VALUES: 4.2 + extra} | cuts
         elif not x.integer:
             cuts.setdefault(fmpq(1), 3 + 0.5 * len(names) + done)
         for cut, cost in cuts.items():
             if (low is None or low < cut) and (high is None or cut < high):
-                yield Move(cost, in_cases(context, goal, nonnegative(x.poly - cut), after="range"))
+                yield Move(cost + 0.4 * done, in_cases(context, goal, nonnegative(x.poly - cut), after="range"))
 
 
 def _turning_points(context: Context, p: Poly, x: Atom, low: fmpq | None, high: fmpq | None) -> dict[fmpq, float]:
@@ -82,23 +87,22 @@ def _turning_points(context: Context, p: Poly, x: Atom, low: fmpq | None, high: 
     grid = _grid(low, high)
     points, t = Points({x: grid}, len(grid)), context.fresh("t", False, positive(p))
     cuts: dict[fmpq, float] = {}
-    for scaled in scalings(context, p, x):
-        with suppress(Rejected):
-            margin, _, noise = points.value(at(derivative(abstracted(scaled, x, t), t)[0], t, x.poly))
-            clear = np.abs(margin) > noise
-            places, signs = grid[clear], np.sign(margin[clear])
-            turns = np.flatnonzero(signs[1:] != signs[:-1])
-            for turn in turns[:4]:
-                before, after = exactly(places[turn]), exactly(places[turn + 1])
-                middle = simplest_between(before, after)
-                if not context.algebra.canonical(at(p, x, x.poly * 0 + middle)).new:
-                    cuts[middle] = 0
-            if len(turns):
-                first, last = exactly(places[turns[0]]), exactly(places[turns[-1] + 1])
-                step = min(abs(first) + 1, (first - low) if low is not None else abs(first) + 1)
-                cuts.setdefault(simplest_between(first - step * fmpq(3, 4), first - step / 4), 0.9)
-                step = min(abs(last) + 1, (high - last) if high is not None else abs(last) + 1)
-                cuts.setdefault(simplest_between(last + step / 4, last + step * fmpq(3, 4)), 0.7)
+    for _, slope in slopes(context, p, x, t):
+        margin, _, noise = points.value(slope)
+        clear = np.abs(margin) > noise
+        places, signs = grid[clear], np.sign(margin[clear])
+        turns = np.flatnonzero(signs[1:] != signs[:-1])
+        for turn in turns[:4]:
+            before, after = exactly(places[turn]), exactly(places[turn + 1])
+            middle = simplest_between(before, after)
+            if not context.algebra.canonical(at(p, x, x.poly * 0 + middle)).new:
+                cuts[middle] = 0
+        if len(turns):
+            first, last = exactly(places[turns[0]]), exactly(places[turns[-1] + 1])
+            step = min(abs(first) + 1, (first - low) if low is not None else abs(first) + 1)
+            cuts.setdefault(simplest_between(first - step * fmpq(3, 4), first - step / 4), 0.9)
+            step = min(abs(last) + 1, (high - last) if high is not None else abs(last) + 1)
+            cuts.setdefault(simplest_between(last + step / 4, last + step * fmpq(3, 4)), 0.7)
     return cuts
 
 

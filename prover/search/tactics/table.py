@@ -25,13 +25,13 @@ _RELATIONS = [
     *_HYPOTHESES,
     Tactic(-1.5, splitting.on_signs),
     Tactic(0, integers.induction),
-    Tactic(-1, series.by_binomial_theorem),
-    Tactic(1, series.by_series),
     Tactic(1, splitting.on_ranges),
 ]
 _INEQUALITIES = [
     *_RELATIONS,
     Tactic(-1, polynomial.factorise),
+    Tactic(-1, series.by_binomial_theorem),
+    Tactic(1, series.by_series),
     Tactic(-1, boxes.by_intervals),
     Tactic(-0.5, comparison.of_logarithms),
     Tactic(-0.5, substitution.by_facts),
@@ -43,7 +43,7 @@ _INEQUALITIES = [
     Tactic(0.3, standard.by_factorial_bounds),
     Tactic(0.5, polynomial.share_out),
     Tactic(1, calculus.between_ends),
-    Tactic(1.5, endpoints.slide_to_limit),
+    Tactic(0.8, endpoints.slide_to_limit),
     Tactic(1, polynomial.multiply_facts),
     Tactic(1, logic.contrapose),
 ]
