@@ -1,0 +1,56 @@
+"""Find a hidden constant without naming its value: if f = O(g) in a limit, then some K has f <= K g eventually."""
+
+from prover.kernel import formulas as fm
+from prover.kernel import functions as fn
+from prover.kernel.formulas import LIMITS, Formula
+from prover.kernel.meaning import big_o
+from prover.kernel.polys import ONE, ZERO, Atom, Poly
+from prover.kernel.rules import Step
+from prover.search import steps
+from prover.search.algebra import grouped
+from prover.search.bounds import drafts
+from prover.search.bounds.drafts import Named, instantiate, need
+from prover.search.bounds.inversion import looks_negative
+from prover.search.bounds.knowledge import Knowledge
+
+
+def some_constant(known: Knowledge, wanted: Formula, constant: Atom) -> Step | None:
+    """A draft of "for some constant > 0, wanted", when `wanted` is a limit of an inequality that is linear in it."""
+    if wanted.op not in LIMITS or wanted.body.op != "nonnegative":
+        return None
+    terms = grouped(wanted.body.poly, lambda a: constant in a.free)
+    slope, rest = terms.pop(constant.poly, ZERO), terms.pop(ONE, ZERO)
+    if terms:
+        return None
+    w, small = known.fresh("w"), looks_negative(slope)
+    scale, f, g = (fn.exp(-w.poly), -slope, rest) if small else (ONE, -rest, slope)
+    threshold, point, from_there = drafts.far_point(_for_huge(known, wanted, w, f, g, scale), known.fresh("t"))
+    value = fn.exp(-point if small else point)
+    there = fm.instance(wanted, {constant: value})
+    holds = drafts.close_limit(there, drafts.apply(instantiate(from_there, wanted.poly)))
+    goal = fm.exists(constant, fm.both(fm.positive(constant.poly), wanted))
+    return threshold.forget(steps.witness(goal, value, steps.conjoin(need(fm.positive(value)), holds)))
+
+
+def _for_huge(known: Knowledge, limit: Formula, w: Atom, f: Poly, g: Poly, scale: Poly) -> Step:
+    """As w -> oo: scale (exp(w) g - f) >= 0 wherever the variable of the limit has gone further than w."""
+    x, huge = limit.poly, steps.assume(fm.huge(w.poly))
+    if limit.op == "at_infinity":
+        further = steps.assume(fm.nonnegative(x - w.poly))
+        gone = steps.axiom("huge_shifted", [w.poly, x, ZERO], huge, steps.assume(fm.bounded(ZERO)), further)
+    else:
+        tiny = fn.exp(-w.poly)
+        further = steps.assume(fm.both(fm.positive(x), fm.nonnegative(tiny - x)))
+        above, below = steps.parts(further)
+        ends = steps.axiom("small_zero", []), steps.parts(steps.axiom("exp_outgrows", [w.poly], huge))[0]
+        small = steps.axiom("small_between", [ZERO, x, tiny], *ends, steps.add_up(fm.nonnegative(x), above), below)
+        gone = steps.conjoin(above, small)
+    order = need(fm.quantified(limit.op, limit.bound, fm.both(fm.nonnegative(g), big_o(f, g))))
+    sign, exists = steps.parts(steps.detach(instantiate(steps.assume(fm.unfolded(order.conclusion)), x), gone))
+    factor = Named.of(exists, known.fresh("c"))
+    bounded, equation = steps.parts(factor.fact)
+    exceeds = steps.axiom("huge_above", [w.poly, factor.x.poly], huge, bounded), steps.axiom("exp_tangent", [w.poly])
+    margin = steps.add_up(fm.nonnegative(fn.exp(w.poly) - factor.x.poly), *exceeds)
+    holds = steps.combine(fm.nonnegative(scale * (fn.exp(w.poly) * g - f)), (scale, sign, margin), (-scale, equation))
+    everywhere = steps.generalise(limit.bound, steps.implication(further.conclusion, factor.forget(holds)))
+    return steps.limit(fm.at_infinity(w, everywhere.conclusion), everywhere, [order])

@@ -1,0 +1,300 @@
+"""Reduce a goal about the curves to arithmetic. Each function yields drafts, the likeliest first."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from flint import fmpq
+
+from prover.kernel import formulas as fm
+from prover.kernel import functions as fn
+from prover.kernel.formulas import LIMITS, Formula
+from prover.kernel.polys import ONE, ZERO, Poly, lift
+from prover.kernel.rules import Step
+from prover.search import steps
+from prover.search.algebra import at
+from prover.search.bounds import drafts
+from prover.search.bounds.drafts import Drafts, Named, instantiate, need
+from prover.search.bounds.hidden import some_constant
+from prover.search.bounds.inversion import looks_negative, plainer, ratio, reciprocal, solve
+from prover.search.bounds.knowledge import Knowledge, last_integer
+from prover.search.bounds.shapes import INEQUALITIES, Reach, Whenever, curve_of, error_terms
+from prover.theory import curves
+from prover.theory.curves import ANY_SIZE, Curve
+from prover.theory.meanings import EPSILON
+
+MAX_SUBSTITUTIONS = 3
+
+
+def prove(known: Knowledge, goal: Formula) -> Drafts:
+    if not curves.occur_in(goal):
+        yield need(goal)
+        return
+    yield from _restated(known, goal)
+    if reach := Reach.of(goal):
+        yield from _reach(known, reach)
+    elif whenever := Whenever.of(goal):
+        yield from _whenever(known, goal, whenever)
+    elif goal.op in INEQUALITIES:
+        yield from _inequality(known, goal, MAX_SUBSTITUTIONS)
+    elif goal.op == "zero":
+        both_ways = [fm.nonnegative(goal.poly), fm.nonnegative(-goal.poly)]
+        yield from (steps.antisymmetry(*pair) for pair in drafts.every(both_ways, partial(prove, known)))
+    elif goal.op == "nonzero":
+        yield from (drafts.infer(goal, d) for sign in (1, -1) for d in prove(known, fm.positive(goal.poly * sign)))
+    elif goal.op == "and":
+        yield from (steps.conjoin(*parts) for parts in drafts.every(goal.parts, partial(prove, known)))
+    elif goal.op == "implies":
+        yield from (drafts.suppose(goal.parts[0], draft) for draft in prove(known, goal.parts[1]))
+    elif goal.op == "forall":
+        x = known.fresh(goal.bound)
+        yield from (drafts.generalise(goal, x, d) for d in prove(known, fm.instance(goal.body, {goal.bound: x.poly})))
+    elif goal.op == "exists":
+        yield from _accuracy(known, goal) if goal.bound is EPSILON else _constant(known, goal)
+    elif goal.op in LIMITS:
+        yield from _limit(known, goal)
+
+
+def _restated(known: Knowledge, goal: Formula) -> Drafts:
+    for rate in known.rates:
+        if rate.says is goal:
+            yield rate.at(rate.variable.poly if rate.variable else None)
+
+
+def _inequality(known: Knowledge, goal: Formula, substitutions: int) -> Drafts:
+    """Put a bound in the place of one error."""
+    if not curves.occur_in(goal):
+        yield need(goal)
+        return
+    terms = error_terms(goal.poly) if substitutions else {}
+    for error, coefficient in list(terms.items())[:1]:
+        upper = looks_negative(coefficient)
+        weight = -coefficient if upper else coefficient
+        rest = goal.poly - coefficient * error.poly
+        wanted = (
+            None
+            if len(terms) > 1
+            else -ratio(rest, coefficient)
+            if coefficient.value is None
+            else -rest / coefficient.value
+        )
+        for estimate in known.estimates(curve_of(error), error.args[0], upper, wanted):
+            op = "nonnegative" if estimate.conclusion.op == "positive" else goal.op
+            left = fm.formula(op, goal.poly - weight * estimate.conclusion.poly)
+            for draft in _inequality(known, left, substitutions - 1):
+                yield steps.combine(goal, (ONE, estimate, need(fm.positive(weight))), (ONE, draft))
+
+
+def sufficient_sizes(known: Knowledge, curve: Curve, accuracy: Poly, upper: bool = True) -> Iterator[Poly]:
+    """Where each bound on the error falls to this accuracy."""
+    for rate, where, value in known.error_rates(curve, upper):
+        if not rate.variable:
+            yield where
+        elif not curves.occur_in(value) and (size := solve(value, rate.variable, accuracy)) is not None:
+            yield from rate.near(fn.ceil(size), above=False)
+
+
+def _reach(known: Knowledge, goal: Reach) -> Drafts:
+    curve, accuracy, cap, _ = goal
+    for reaches in known.sizes(curve, accuracy, upper=True):
+        yield from widened(known, reaches, goal)
+    if cap is None:
+        yield from _finite(known, goal)
+    sizes = [] if cap is None else [last_integer(cap, goal.strict)]
+    sizes += [
+        fn.maximum(size, ONE) if size.value is not None else size for size in sufficient_sizes(known, curve, accuracy)
+    ]
+    for size in dict.fromkeys(sizes):
+        formula = goal.formula
+        for draft in prove(known, fm.instance(formula.body, {formula.bound: size})):
+            yield steps.witness(formula, size, draft, need(fm.integer(size)))
+
+
+def widened(
+    known: Knowledge, reaches: Step, goal: Reach, looser: Step | None = None, higher: Step | None = None
+) -> Drafts:
+    """The same size serves for a looser accuracy and a higher cap."""
+    have, name = Reach.of(reaches.conclusion), Named.of(reaches, known.fresh("M", integer=True))
+    assert have and have.cap is not None
+    size, formula, (at_least_one, suffices, within) = name.x.poly, goal.formula, steps.parts(name.fact)
+    _, enough, *capped = fm.instance(formula.body, {formula.bound: size}).parts
+    start = [
+        at_least_one,
+        steps.add_up(enough, suffices, looser or need(fm.nonnegative(goal.accuracy - have.accuracy))),
+    ]
+    endings: list[list[Step]] = [[]]
+    if goal.cap is not None:
+        gap = fm.formula("positive" if goal.strict > have.strict else "nonnegative", goal.cap - have.cap)
+        endings = [[steps.add_up(capped[0], within, higher or need(gap))]]
+        endings += [] if higher else [[need(capped[0])]]  # which can use that the size is an integer
+    for ending in endings:
+        yield name.forget(steps.witness(formula, size, steps.conjoin(*start, *ending)))
+
+
+def _finite(known: Knowledge, goal: Reach) -> Drafts:
+    """Every large size suffices, so one does."""
+    if any(rate.variable for rate, _, _ in known.error_rates(goal.curve, upper=True)):
+        n = known.fresh("M", integer=True)
+        for eventually in prove(known, fm.at_infinity(n, fm.both(*goal.curve.suffices(n.poly, goal.accuracy)))):
+            threshold, size, suffices = drafts.far_point(eventually, known.fresh("t"))
+            yield threshold.forget(steps.witness(goal.formula, size, suffices))
+
+
+def _whenever(known: Knowledge, goal: Formula, shape: Whenever) -> Drafts:
+    n = known.fresh("N", integer=True)
+    guard, holds = fm.instance(goal.body, {ANY_SIZE: n.poly}).parts
+    tactic = _at_least if shape.least is not None else _beaten
+    for draft in tactic(known, shape, n.poly, steps.assume(guard), holds):
+        yield drafts.generalise(goal, n, drafts.suppose(guard, draft))
+
+
+def _at_least(known: Knowledge, shape: Whenever, size: Poly, suffices: Step, goal: Formula) -> Drafts:
+    """A size that suffices is large."""
+    curve, accuracy, least = shape.curve, shape.accuracy, size - goal.poly
+    at_least_one, enough = steps.parts(suffices)
+
+    def from_bound(large: Step) -> Step:
+        op = "nonnegative" if large.conclusion.op == "positive" else goal.op
+        return steps.add_up(goal, large, need(fm.formula(op, goal.poly - large.conclusion.poly)))
+
+    for whenever in known.sizes(curve, accuracy, upper=False):
+        rule = instantiate(whenever, size)
+        looser = rule.conclusion.parts[0].parts[1]
+        enough_there = steps.add_up(looser, enough, need(fm.nonnegative(looser.poly - enough.conclusion.poly)))
+        large = steps.detach(rule, steps.conjoin(at_least_one, enough_there))
+        yield from_bound(large)
+        yield drafts.infer(goal, large)
+    for rate, where, _ in known.error_rates(curve, upper=False):
+        if rate.variable and where == rate.variable.poly and len(error_terms(rate.says.poly)) == 1:
+            estimate = known.estimate(rate.at(size), curve, size, size, upper=False)
+            sign = estimate.conclusion
+            yield drafts.infer(
+                goal, steps.add_up(fm.formula(sign.op, sign.poly + enough.conclusion.poly), estimate, enough)
+            )
+    points = [
+        last_integer(least, not shape.strict),
+        *sufficient_sizes(known, curve, accuracy * 2, upper=False),
+        fn.ceil(least),
+    ]
+    for point in dict.fromkeys(points):
+        for fails in prove(known, fm.positive(curve.at(point) - accuracy)):
+            yield from_bound(known.larger(curve, size, suffices, point, fails))
+    yield from_bound(at_least_one)
+
+
+def _beaten(known: Knowledge, shape: Whenever, size: Poly, suffices: Step, goal: Formula) -> Drafts:
+    """One size is at most a multiple of the other, because some pivot lies between them."""
+    if not (reach := Reach.of(goal)) or reach.cap is None:
+        return
+    factor = at(reach.cap, next(iter(size.free)), ONE)
+    needed = (Whenever.of(step.conclusion) for step in known.sizes(shape.curve, shape.accuracy, upper=False))
+    enough = (Reach.of(step.conclusion) for step in known.sizes(reach.curve, reach.accuracy, upper=True))
+    pivots = [(bound.least, bound.least * factor) for bound in needed if bound and bound.least is not None]
+    caps = [bound.cap for bound in enough if bound and bound.cap is not None]
+    caps += sufficient_sizes(known, reach.curve, reach.accuracy)
+    pivots += [(cap * reciprocal(factor) + int(reach.strict), cap) for cap in caps]
+    for least, cap in dict.fromkeys(pivots):
+        exact = cap == least * factor
+        halves = [
+            shape.curve.needs(shape.accuracy, least),
+            reach._replace(cap=cap, strict=reach.strict and exact).formula,
+        ]
+        for whenever, reaches in drafts.every(halves, partial(prove, known)):
+            large = steps.detach(instantiate(whenever, size), suffices)
+            cancels = [] if exact else [(cap, need(fm.zero(factor * reciprocal(factor) - 1)))]
+            gap = fm.formula("positive" if reach.strict and not exact else "nonnegative", reach.cap - cap)
+            slack = [(ONE, need(fm.positive(factor)))] if reach.strict and not exact else []
+            higher = steps.combine(gap, (ONE, large, need(fm.positive(factor))), *cancels, *slack)
+            yield from widened(known, reaches, reach, higher=higher)
+
+
+def _limit(known: Knowledge, goal: Formula) -> Drafts:
+    if goal.op == "at_zero" and goal.body.op == "and":
+        limits = [fm.at_zero(goal.bound, part) for part in goal.body.parts]
+        body = steps.conjoin(*map(steps.assume, goal.body.parts))
+        yield from (drafts.close_limit(goal, body, found) for found in drafts.every(limits, partial(prove, known)))
+        return
+    if goal.op == "at_zero" and (shape := Whenever.of(goal.body)) and shape.accuracy == goal.poly:
+        yield from _rate_criterion(known, goal, shape)
+    yield from known.in_limit(goal, lambda inside: prove(inside, goal.body))
+
+
+def _rate_criterion(known: Knowledge, goal: Formula, shape: Whenever) -> Drafts:
+    """If every large N has the other curve reach L(N) <= E(N) within the cap, then so has every N that suffices for a
+    small ε. For L is positive, so such an N is large, and L(N) <= E(N) <= ε.
+    """
+    reach, curve, epsilon = Reach.of(shape.holds), shape.curve, goal.poly
+    if not reach or reach.cap is None or reach.accuracy != epsilon or goal.bound in reach.cap.free:
+        return
+    for rate, where, value in known.error_rates(curve, upper=False):
+        if not rate.variable or where != rate.variable.poly or curves.occur_in(value):
+            continue
+        n = known.fresh("N", integer=True)
+        least = at(value, rate.variable, n.poly)
+        beaten = reach._replace(accuracy=least, cap=at(reach.cap, ANY_SIZE, n.poly)).formula
+        for_large = fm.at_infinity(n, fm.both(fm.positive(least), fm.nonnegative(curve.at(n.poly) - least), beaten))
+        for eventually in prove(known, for_large):
+            yield from _for_small_accuracies(known, goal, curve, eventually)
+
+
+def _for_small_accuracies(known: Knowledge, goal: Formula, curve: Curve, eventually: Step) -> Drafts:
+    threshold, point, there = drafts.far_point(eventually, known.fresh("t"))
+    (positive, at_least, _), v, n = steps.parts(there), known.fresh("v"), known.fresh("N", integer=True)
+    falls_below = fm.implies(fm.positive(v.poly), fm.at_zero(goal.bound, fm.positive(v.poly - goal.poly)))
+    small = steps.detach(instantiate(need(fm.forall(v, falls_below)), positive.conclusion.poly), positive)
+    fails = steps.add_up(fm.positive(curve.at(point) - goal.poly), at_least, steps.assume(small.conclusion.body))
+
+    guard, wanted = fm.instance(goal.body.body, {ANY_SIZE: n.poly}).parts
+    suffices, rounded = steps.assume(guard), steps.parts(steps.axiom("ceil", [threshold.x.poly]))[0]
+    large = steps.add_up(
+        fm.nonnegative(n.poly - threshold.x.poly), known.larger(curve, n.poly, suffices, point, fails), rounded
+    )
+    _, at_least, reaches = steps.parts(steps.detach(instantiate(threshold.fact, n.poly), large))
+    enough, reach = steps.parts(suffices)[1], Reach.of(wanted)
+    assert reach
+    looser = steps.add_up(fm.nonnegative(enough.conclusion.poly + at_least.conclusion.poly), enough, at_least)
+    draft = next(widened(known, reaches, reach, looser))
+    yield threshold.forget(
+        drafts.close_limit(goal, drafts.generalise(goal.body, n, drafts.suppose(guard, draft)), [small])
+    )
+
+
+def _accuracy(known: Knowledge, goal: Formula) -> Drafts:
+    """An accuracy within the range of both bounds."""
+    stated, guessed = [], []
+    for rate in known.rates:
+        shape = Whenever.of(rate.says) or Reach.of(rate.says)
+        if shape and rate.variable:
+            guessed += [at(shape.accuracy, rate.variable, end) for above in (True, False) for end in rate.ends(above)]
+        elif shape:
+            stated += [(isinstance(shape, Reach), shape.accuracy)]
+        elif rate.variable and list(error_terms(rate.says.poly).values()) == [ONE] and rate.variable.integer:
+            (error,) = error_terms(rate.says.poly)
+            guessed += [plainer(at(error.poly - rate.says.poly, rate.variable, ONE)) / 2]
+    guessed = [
+        accuracy for accuracy in guessed if accuracy and not any(x.name.endswith("#fresh") for x in accuracy.free)
+    ]
+    ordered = [accuracy for _, accuracy in sorted(stated, key=lambda pair: pair[0])]
+    for accuracy in dict.fromkeys([*ordered, *guessed, *([] if stated else [lift(fmpq(1, 10))])]):
+        yield from (
+            steps.witness(goal, accuracy, d) for d in prove(known, fm.instance(goal.body, {goal.bound: accuracy}))
+        )
+
+
+def _constant(known: Knowledge, goal: Formula) -> Drafts:
+    """A hidden constant: the one that balances the last inequality, or else any that is large or small enough."""
+    k = known.fresh(goal.bound)
+    body = fm.instance(goal.body, {goal.bound: k.poly})
+    for draft in prove(known, body):
+        open_needs = [f for f in drafts.needs(draft) if k in f.free and f is not body.parts[0]]
+        last = open_needs[-1] if open_needs else fm.nonnegative(ZERO)
+        sign = last.body if last.op in LIMITS else last
+        balanced = solve(sign.poly + 1, k, ONE) if sign.op in INEQUALITIES else None
+        wanted = fm.both(body.parts[0], *open_needs)
+        existence = fm.exists(k, wanted)
+        value = balanced if balanced and balanced.free <= last.free else ONE
+        proofs = [steps.witness(existence, value, need(fm.instance(wanted, {k: value})))]
+        if len(open_needs) == 1 and (found := some_constant(known, last, k)):
+            proofs.append(found)
+        for proof in proofs:
+            facts = {part.conclusion: part for part in steps.parts(steps.named_witness(proof, k))}
+            yield steps.obtain(proof, k, steps.witness(goal, k.poly, drafts.fill(draft, facts.get)))

@@ -1,0 +1,148 @@
+"""From a statement and its premises to the goal that the kernel is to check."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+
+from prover.graph.model import Symbol
+from prover.kernel import formulas as fm
+from prover.kernel.formulas import FALSE, TRUE, Formula, both
+from prover.kernel.meaning import as_variable, value
+from prover.kernel.terms import Term
+from prover.syntax.formulas import Comparison, Limit
+from prover.theory import curves
+from prover.theory.goals import Goal
+from prover.theory.meanings import Meaning, Statement, about_curves, in_limit, limit_of, opened, terms_of
+from prover.theory.premises import Premise
+from prover.theory.settings import DEFINITE_TARGETS, SIDES, Fields, Setting, deep_includes_shallow
+
+NESTED = "depth order"
+
+
+def meaning_in(fields: Fields, moving: tuple[Term, ...] = ()) -> Meaning:
+    by_accuracy = tuple(side for side in SIDES if Setting(fields, side).by_accuracy)
+    return Meaning(moving, Setting(fields, "deep").kind("norm") == "taylor", by_accuracy)
+
+
+def symbol_facts(terms: Iterable[Term], symbols: Mapping[str, Symbol]) -> list[Formula]:
+    """What the declarations of these terms' symbols say, for all values of their parameters."""
+    names = list(dict.fromkeys(term.name for term in terms))
+    facts = []
+    for name in names:
+        if not (symbol := symbols.get(name)):
+            continue
+        stated = [Meaning().formula(Comparison((link,))) for link in symbol.facts]
+        stated += [fm.integer(value(symbol.term))] if symbol.integer and symbol.parameters else []
+        for fact in stated:
+            facts.append(reduce(lambda body, x: fm.forall(as_variable(x), body), symbol.parameters, fact))
+        names += [term.name for term in terms_of(symbol.facts) if term.name and term.name not in names]
+    return facts
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """`hypotheses` restrict the variables. `premises` are known to hold wherever the hypotheses do.
+
+    When a variable moves, the hypotheses on it have to hold eventually (`ties`). Then so does every premise.
+    """
+
+    statement: Statement
+    fields: Fields
+    hypotheses: Sequence[Premise]
+    premises: Sequence[Premise]
+    symbols: Mapping[str, Symbol]
+    within: Limit | None = None
+    induction: Term | None = None
+
+    @cached_property
+    def limits(self) -> list[Limit]:
+        return [limit for limit in dict.fromkeys([self.within, limit_of(self.statement)]) if limit]
+
+    @cached_property
+    def meaning(self) -> Meaning:
+        limits = [*self.limits, *(limit_of(premise.statement) for premise in (*self.hypotheses, *self.premises))]
+        return meaning_in(self.fields, tuple(dict.fromkeys(limit.variable for limit in limits if limit)))
+
+    def _eventually(self, formula: Formula, limits: Sequence[Limit]) -> Formula:
+        for limit in reversed(limits):
+            formula = in_limit(limit, formula) if as_variable(limit.variable) in formula.free else formula
+        return formula
+
+    def _read(self, premises: Sequence[Premise]) -> dict[Formula, Premise]:
+        found: dict[Formula, Premise] = {}
+        for premise in premises:
+            formula = self.meaning.formula(premise.statement, premise.power)
+            for part in formula.parts if formula.op == "and" else [formula]:
+                found.setdefault(part, premise)
+        return found
+
+    @cached_property
+    def _restrictions(self) -> dict[Formula, Premise]:
+        return self._read(self.hypotheses)
+
+    @cached_property
+    def _declared(self) -> list[Formula]:
+        statements = [self.statement, *(premise.statement for premise in (*self.hypotheses, *self.premises))]
+        return symbol_facts((term for statement in statements for term in terms_of(statement)), self.symbols)
+
+    @cached_property
+    def _stated(self) -> dict[Formula, Premise]:
+        known = {f: premise for f, premise in self._read(self.premises).items() if f not in self._restrictions}
+        return self._restrictions | known
+
+    @cached_property
+    def sources(self) -> dict[Formula, Premise]:
+        """The premise behind each hypothesis of the goals."""
+        return {self._eventually(f, self.limits): premise for f, premise in self._stated.items()} | self._stated
+
+    def behind(self, used: frozenset[Formula]) -> list[Premise]:
+        """The premises behind the hypotheses that the kernel says were used, in their order."""
+        return list(dict.fromkeys(premise for f, premise in self.sources.items() if f in used))
+
+    @cached_property
+    def nesting(self) -> Formula | None:
+        """Deep networks do no worse than shallow ones when they include them."""
+        if not deep_includes_shallow(self.fields):
+            return None
+        return self._eventually(curves.never_above(*map(self.meaning.curve, SIDES)), self.limits)
+
+    def _conclusion(self, meaning: Meaning) -> tuple[tuple[Formula, ...], Formula]:
+        return opened(self._eventually(meaning.formula(self.statement), [self.within] if self.within else []))
+
+    @cached_property
+    def _range_and_claim(self) -> tuple[tuple[Formula, ...], Formula]:
+        return self._conclusion(replace(self.meaning, as_goal=True))
+
+    @property
+    def range(self) -> tuple[Formula, ...]:
+        return self._range_and_claim[0]
+
+    @cached_property
+    def goal(self) -> Goal:
+        (guards, claim), given = self._range_and_claim, [self._eventually(f, self.limits) for f in self._stated]
+        hypotheses = tuple(dict.fromkeys([*self._declared, *given, *guards]))
+        induction = as_variable(self.induction) if self.induction else None
+        about = [premise for premise in self.premises if about_curves(premise.statement)]
+        if not about and not about_curves(self.statement):
+            return Goal(hypotheses, claim, induction=induction)
+        laws = (*self.meaning.laws(), *filter(None, [self.nesting]))
+        definite = Setting(self.fields, "deep").kind("target") in DEFINITE_TARGETS
+        return Goal(hypotheses, claim, laws, definite and not any(p.support.leaves for p in about), induction)
+
+    @cached_property
+    def definedness(self) -> Formula:
+        """The part of the goal that says that its terms are defined."""
+        return self._conclusion(replace(self.meaning, only_domain=True))[1]
+
+    @cached_property
+    def ties(self) -> Goal | None:
+        moved = {f: self._eventually(f, self.limits) for f in self._restrictions}
+        fixed = [f for f, eventually in moved.items() if f is eventually]
+        tied = both(*(eventually for f, eventually in moved.items() if f is not eventually))
+        return Goal((*self._declared, *fixed), tied) if tied is not TRUE else None
+
+    @cached_property
+    def absurdity(self) -> Goal:
+        """That the hypotheses, the range and the premises cannot all hold at once, curves apart."""
+        given = [*self._declared, *self._stated, *self.range]
+        return Goal(tuple(f for f in dict.fromkeys(given) if not curves.occur_in(f)), FALSE)

@@ -1,0 +1,150 @@
+"""A result as a later statement uses it: at other values, and with the hypotheses that it was made under."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import NamedTuple, TypeVar
+
+from prover.graph.model import ACCURACY, SIZE, Node, Use
+from prover.graph.scopes import symbol_names
+from prover.kernel import terms
+from prover.kernel.terms import Term, apply
+from prover.syntax.formulas import Comparison, Eventually, FreeOf, Relation, map_terms, terms_in
+from prover.syntax.names import written
+from prover.theory.meanings import Malformed, Statement, about_curves, limit_of, mentions, terms_of
+from prover.theory.settings import Fields
+
+T = TypeVar("T")
+Values = Mapping[Term, Term]
+
+
+@dataclass(frozen=True)
+class Support:
+    """What a result rests on, each with the probability that it is stated with, and the rules that it trusts."""
+
+    leaves: tuple[tuple[Node, Term | None], ...] = ()
+    trusts: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(parts: Iterable["Support"]) -> "Support":
+        parts = list(parts)
+        leaves = dict.fromkeys(leaf for part in parts for leaf in part.leaves)
+        return Support(tuple(leaves), tuple(dict.fromkeys(name for part in parts for name in part.trusts)))
+
+
+@dataclass(frozen=True, eq=False)
+class Premise:
+    statement: Statement
+    fields: Fields = field(default_factory=dict)
+    nodes: tuple[Node, ...] = ()  # where it was stated, then whatever it took to make it usable
+    support: Support = Support()
+    power: Fraction = Fraction(1)  # see `Meaning.formula`
+
+    def thanks_to(self, others: Iterable["Premise"], trusts: Iterable[str] = ()) -> "Premise":
+        others = list(others)
+        support = Support.of([self.support, *(other.support for other in others), Support(trusts=tuple(trusts))])
+        nodes = dict.fromkeys([*self.nodes, *(node for other in others for node in other.nodes)])
+        return replace(self, nodes=tuple(nodes), support=support)
+
+
+class Demand(NamedTuple):
+    """Something to prove before a premise may be used."""
+
+    statement: Statement
+    fields: Fields
+    source: Node
+
+
+def fields_of(node: Node) -> Fields:
+    return node.setting.fields if node.setting else {}
+
+
+def substituted(part: T, values: Values) -> T:
+    """A variable that moves in a limit is bound there: it can be renamed, and no other value may mention it."""
+    if not values:
+        return part
+    if (limit := getattr(part, "limit", None)) and (x := limit.variable) not in (SIZE, ACCURACY):
+        new = values.get(x, x)
+        others = [values.get(t, t) for t in terms_of(part) if t.op == "variable" and t is not x]
+        if new.op != "variable" or new in (SIZE, ACCURACY) or new.integer < x.integer or mentions(tuple(others), new):
+            raise Malformed(f"it is a limit in {written(x.name)}, which can only be renamed to an unused variable")
+    if isinstance(part, FreeOf) and values.get(part.variable, part.variable).op != "variable":
+        raise Malformed(f"it speaks of the variable {written(part.variable.name)}, which can only be renamed")
+    if not isinstance(part, Comparison) and mentions(tuple(values.get(t) for t in terms_of(part)), SIZE, ACCURACY):
+        raise Malformed("only a relation can be used at values that mention N or ε")
+    return map_terms(part, lambda term: terms.replace(term, values))
+
+
+def substituted_fields(node: Node, values: Values) -> Fields:
+    return {key: substituted(stated, values) for key, stated in fields_of(node).items()}
+
+
+def carried_hypotheses(use: Use, support: Support, user: Node) -> list[Node]:
+    """Those that the premise was made under, unless they are in force where it is used and keep their variables.
+
+    A curve may depend on any variable, so whatever rests on a bound or a composition carries all its hypotheses.
+    """
+    node, changed = use.node, tuple(use.values)
+    if not changed and all(map(user.scope.holds, _newest_hypotheses(node))):
+        return []
+    assumed = [leaf for leaf, _ in support.leaves]
+    if any(n.stages or (n.formula and about_curves(n.formula)) for n in (node, *assumed)):
+        made_under = node.scope.hypotheses()
+    else:
+        made_under = node.scope.about(terms_in((node.formula, node.needs, tuple(leaf.formula for leaf in assumed))))
+    # A lemma's own assumed bound is a hypothesis too: it was not assumed for every value.
+    local = [leaf for leaf in assumed if leaf.kind in ("assume", "bound") and leaf.scope.block.parent]
+    made_under += [leaf for leaf in local if leaf not in made_under and _touches(leaf, changed)]
+    return [h for h in made_under if not user.scope.holds(h) or _touches(h, changed)]
+
+
+def _newest_hypotheses(node: Node) -> list[Node]:
+    return [s.block.hypotheses[s.hypothesis_count - 1] for s in node.scope.outwards() if s.hypothesis_count]
+
+
+def _touches(hypothesis: Node, variables: tuple[Term, ...]) -> bool:
+    return mentions((hypothesis.formula, tuple(fields_of(hypothesis).values())), *variables)
+
+
+def declarations(hypotheses: list[Node], use: Use, user: Node) -> list[Node]:
+    """The `let` lines of another file whose variables stay its own. Nobody else can meet them: they say what is meant."""
+    moving = limit_of(user.formula) if user.formula else user.limit
+    taken = symbol_names([*use.values, *terms_in(user.formula)]) - ({moving.variable.name} if moving else set())
+    own = [h for h in hypotheses if h.kind == "let" and h.file != user.file]
+    variables = {h: {t.name for t in terms_of(h.formula)} - {""} for h in own}
+    while touched := [h for h in own if variables[h] & taken]:
+        own = [h for h in own if h not in touched]
+        taken = taken.union(*(variables[h] for h in touched))
+    return own
+
+
+def demands(use: Use, hypotheses: list[Node]) -> list[Demand]:
+    """That the values are defined and of the right sorts, that the hypotheses hold of them, and what it `needs`."""
+    node, values = use.node, use.values
+    mentioned = set(
+        terms_of((node.formula, node.needs, node.stages, *fields_of(node).values(), *(h.formula for h in hypotheses)))
+    )
+    sorts = [
+        Relation(apply("floor", new) if x.integer and not new.integer else new, "=", new)
+        for x, new in values.items()
+        if x in mentioned and (new.args or x.integer > new.integer)
+    ]
+    found = [Demand(Comparison((link,)), {}, node) for link in sorts]
+    stated = [(h.formula, h) for h in hypotheses if h.formula] + [(need, node) for need in node.needs]
+    limit = limit_of(node.formula) if node.formula else None
+    for formula, source in stated:
+        if limit and isinstance(formula, Comparison) and not formula.range + formula.at:
+            late = tuple(link for link in formula.links if mentions(link, limit.variable))
+            found += [Demand(substituted(Eventually(late, limit), values), {}, source)] if late else []
+            formula = Comparison(tuple(link for link in formula.links if link not in late))
+        elif limit and not limit_of(formula) and mentions(formula, limit.variable):
+            raise Malformed(f"it is a limit in {written(limit.variable.name)}, which one of its hypotheses mentions")
+        found.append(Demand(substituted(formula, values), substituted_fields(source, values), source))
+    return found
+
+
+def under_range(statement: T, user: Node) -> T:
+    """A line with a range uses its premises, and meets their hypotheses, on that range."""
+    if not isinstance(statement, Comparison) or not isinstance(goal := user.formula, Comparison):
+        return statement
+    return replace(statement, range=(*goal.range, *goal.at, *statement.range))

@@ -1,0 +1,144 @@
+"""Check the statements of a program one at a time, each after its premises."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from prover.findings import Findings
+from prover.graph.model import Cause, Node, Program
+from prover.graph.premises import cause_of
+from prover.kernel.errors import Rejected, TooLarge
+from prover.theory.goals import Goal
+from prover.theory.premises import Support
+from prover.verdicts import certificates as stored
+from prover.verdicts import reporting
+from prover.verdicts.answers import Answer, Objection, Question, flagged
+from prover.verdicts.judging import judge
+from prover.verdicts.oracle import Aim, Open, Oracle, Settled
+from prover.verdicts.reasoner import Reasoner
+
+
+@dataclass(frozen=True)
+class _Record:
+    """What is kept of a checked statement. Its evidence is not: the oracle can give that again."""
+
+    findings: Findings
+    standing: Support | Cause
+    used: tuple[Node, ...]
+    goals: tuple[tuple[Goal, Aim], ...]  # all that were settled on the way
+    main: Goal | None
+
+
+class Checker:
+    def __init__(self, program: Program, certificates: object = None) -> None:
+        self._program = program
+        self._replay = None if certificates is None else stored.Replay(certificates)
+        self._reasoner = Reasoner(program.symbols, self._recorded)
+        self._records: dict[Node, _Record] = {}
+        self._settled: dict[tuple[Goal, Aim], None] = {}
+        self._imported_shows: dict[str, deque[Node]] = defaultdict(deque)
+        for node in program.nodes:
+            if node.kind == "show" and node.file != program.file:
+                self._imported_shows[node.file].append(node)
+        self.pending = [node for node in program.nodes if node.kind in ("show", "claim") and node.file == program.file]
+
+    def check(self, node: Node) -> Findings:
+        return self._record(node).findings
+
+    def abandon(self, node: Node, reason: str) -> Findings:
+        self._keep(
+            node, None, Answer("unproved", objections=(Objection("unproved", reason, "prove it in smaller steps"),))
+        )
+        return self.check(node)
+
+    def used(self, node: Node) -> tuple[Node, ...]:
+        return self._records[node].used if node in self._records else ()
+
+    def proof(self, node: Node) -> list[str]:
+        from prover.verdicts.narration import narrate
+
+        record = self._record(node)
+        return (
+            narrate([(goal, self._oracle(goal, aim)) for goal, aim in record.goals], record.main) if record.main else []
+        )
+
+    def certificates(self) -> dict[str, Any]:
+        goals = dict.fromkeys(asked for record in self._records.values() for asked in record.goals)
+        found = ((goal, self._oracle(goal, aim)) for goal, aim in goals)
+        return stored.written((goal, settled.evidence) for goal, settled in found if isinstance(settled, Settled))
+
+    @cached_property
+    def _oracle(self) -> Oracle:
+        if self._replay:
+            return self._replay
+        from prover.verdicts.searching import search
+
+        return search
+
+    def _recorded(self, goal: Goal, aim: Aim) -> Settled | Open:
+        if isinstance(found := self._oracle(goal, aim), Settled):
+            self._settled[goal, aim] = None
+        return found
+
+    def _standing(self, node: Node) -> Support | Cause | None:
+        return self._records[node].standing if node in self._records else None
+
+    def _record(self, node: Node) -> _Record:
+        """The earlier lines of an imported file come first, so that it reads the same as when it is checked itself."""
+        earlier = self._imported_shows[node.file]
+        while node not in self._records and earlier and (node.kind == "show" or earlier[0].span < node.span):
+            self._judge(earlier.popleft())
+        if node not in self._records:
+            self._judge(node)
+        return self._records[node]
+
+    def _judge(self, node: Node) -> None:
+        if node in self._records:
+            return
+        if node.broken:
+            self._keep(node, None, reporting.broken(node, node.broken))
+            return
+        for use in node.premises():
+            if use.node.kind in ("show", "claim"):
+                self._record(use.node)
+        self._settled = {}
+        try:
+            self._keep(node, *judge(node, self._reasoner, self._standing))
+        except (TooLarge, RecursionError) as excess:
+            self._keep(
+                node,
+                None,
+                flagged(Objection("too-large", f"this is too large to check: {excess}", "split it into steps")),
+            )
+        except Rejected as fault:
+            self._keep(
+                node, None, flagged(Objection("malformed-bound", f"this has no meaning for the kernel: {fault}"))
+            )
+
+    def _keep(self, node: Node, question: Question | None, answer: Answer) -> None:
+        if self._replay and answer.status == "unproved" and not answer.objections:
+            answer = replace(answer, objections=(reporting.uncertified(answer, self._replay),))
+        advise = not self._replay and node.file == self._program.file
+        findings = reporting.report(
+            node, question, answer, Reasoner(self._program.symbols, self._oracle) if advise and question else None
+        )
+        inherited = next((objection.cause for objection in answer.objections if objection.cause), None)
+        errors = [found for found in findings.diagnostics if found.severity == "error"]
+        standing = (
+            answer.support
+            if answer.holds
+            else node.broken or inherited or cause_of(node, errors[0].rule, errors[0].message)
+        )
+        used = tuple(dict.fromkeys(source for premise in answer.used for source in premise.nodes))
+        main = answer.frame.goal if answer.frame and answer.status in ("holds", "refuted") else None
+        self._records[node] = _Record(findings, standing, used, tuple(self._settled), main)
+        self._settled = {}
+
+
+def check_program(program: Program, certificates: object = None) -> Findings:
+    checker = Checker(program, certificates)
+    found = [checker.check(node) for node in checker.pending]
+    results = sorted((result for each in found for result in each.results), key=lambda result: result.span)
+    diagnostics = [*program.diagnostics, *(diagnostic for each in found for diagnostic in each.diagnostics)]
+    return Findings(tuple(results), tuple(sorted(diagnostics, key=lambda diagnostic: diagnostic.span)))

@@ -1,0 +1,227 @@
+"""Answer one question: bring its premises into its setting, frame the goal, and ask the oracle."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from prover.graph.model import Node, Symbol
+from prover.kernel.formulas import FALSE, LIMITS, Formula
+from prover.syntax.formulas import Bound, Comparison, FreeOf, Holds, Inclusion, Relation
+from prover.syntax.names import written
+from prover.theory import settings
+from prover.theory.dependence import dependence
+from prover.theory.framing import NESTED, Frame, meaning_in
+from prover.theory.goals import Goal
+from prover.theory.meanings import Malformed, Statement, about_curves, limit_of, terms_of
+from prover.theory.premises import Premise, Support, fields_of
+from prover.theory.settings import Mismatch, Setting
+from prover.verdicts import wording
+from prover.verdicts.answers import Answer, Objection, Question, flagged
+from prover.verdicts.consistency import Background, as_hypothesis, restricts_variables
+from prover.verdicts.oracle import Aim, Open, Oracle, Settled
+
+PROPOSITIONS = (Holds, Inclusion, FreeOf)
+
+
+def assumed(node: Node) -> Support:
+    """What a premise that nothing proves rests on: itself. An assumed inclusion only says what the classes are."""
+    return (
+        Support()
+        if isinstance(node.formula, Inclusion) and node.kind == "assume"
+        else Support(((node, node.probability),))
+    )
+
+
+class Reasoner:
+    def __init__(self, symbols: Mapping[str, Symbol], oracle: Oracle) -> None:
+        self.symbols, self.oracle = symbols, oracle
+        self._background = Background(symbols, oracle)
+
+    def prove(self, question: Question, aim: Aim = "prove") -> Answer:
+        """Look for a proof only, and take it that the premises are consistent."""
+        return self._answer(question, aim, thorough=False)
+
+    def decide(self, question: Question) -> Answer:
+        return self._answer(question, "decide", thorough=True)
+
+    def _answer(self, question: Question, aim: Aim, thorough: bool) -> Answer:
+        if isinstance(statement := question.statement, FreeOf):
+            if objection := self._dependence(question, statement):
+                return flagged(objection)
+            question = replace(question, statement=Comparison((Relation(statement.term, "=", statement.term),)))
+        try:
+            frame, dropped = self.frame(question)
+            objection = (thorough and self._inconsistency(question, frame)) or self._tie(question, frame)
+            if objection:
+                return Answer("flagged", frame, (objection,), dropped=dropped)
+            hopeless = dropped and about_curves(question.statement)  # a model would not meet the premises left out
+            no_model = hopeless or isinstance(question.statement, PROPOSITIONS)
+            found = self.oracle(frame.goal, "prove" if no_model and aim == "decide" else aim)
+        except Malformed as fault:
+            return flagged(Objection("malformed-bound", str(fault)))
+        if isinstance(found, Settled) and not found.model:
+            nested = [Premise(Comparison(()), support=Support(trusts=(NESTED,)))] * (frame.nesting in found.used)
+            return Answer("holds", frame, used=(*frame.behind(found.used), *nested), dropped=dropped)
+        answer = self._failure(question, frame, found) if thorough else Answer("unproved", frame)
+        return replace(answer, dropped=dropped)
+
+    def frame(self, question: Question) -> tuple[Frame, tuple[Objection, ...]]:
+        """Also gives the premises that say nothing in the question's setting."""
+        statement, in_force = question.statement, self._in_force(question)
+        others = [node for node in in_force if node.formula and not restricts_variables(node)]
+        offers = [
+            *question.offers,
+            *(replace(as_hypothesis(n), fields=fields_of(n), support=assumed(n)) for n in others),
+        ]
+        inclusions = {offer.statement: offer for offer in offers if isinstance(offer.statement, Inclusion)}
+        premises, dropped = [], []
+        for offer in offers:
+            if about_curves(offer.statement):
+                carried = self._carried(offer, question, inclusions)
+                dropped += [carried] if isinstance(carried, Objection) else []
+                premises += [carried] if isinstance(carried, Premise) else []
+            elif not isinstance(offer.statement, PROPOSITIONS) or (
+                offer.statement == statement and not isinstance(statement, FreeOf)
+            ):
+                premises.append(offer)
+        if isinstance(statement, Inclusion) and (path := settings.includes(statement, list(inclusions))) is not None:
+            premises.append(Premise(statement).thanks_to(inclusions[step] for step in path))
+        hypotheses = [*map(as_hypothesis, filter(restricts_variables, in_force)), *question.supposed]
+        frame = Frame(
+            statement, question.fields, hypotheses, premises, self.symbols, question.within, question.induction
+        )
+        return frame, tuple(dropped)
+
+    def _in_force(self, question: Question) -> list[Node]:
+        statements = [question.statement, question.within, *question.fields.values()]
+        for premise in (*question.offers, *question.supposed):
+            statements += [premise.statement, *premise.fields.values()]
+        return question.scope.about(term for part in statements for term in terms_of(part) if term.name)
+
+    def _carried(
+        self, offer: Premise, question: Question, inclusions: Mapping[Inclusion, Premise]
+    ) -> Premise | Objection:
+        source = offer.nodes[0] if offer.nodes else None
+        name = wording.named(source, question.file) if source else f"the theorem `{offer.support.trusts[0]}`"
+        try:
+            if source and source.file != question.file:
+                settings.require_stated(offer.fields)
+            if not isinstance(bound := offer.statement, Bound):
+                settings.require_same(offer.fields, question.fields)
+                meaning_in(question.fields).formula(bound)
+                return offer
+            carried = settings.carry(bound, offer.fields, Setting(question.fields, bound.side), list(inclusions))
+            meaning_in(question.fields).formula(carried.bound)
+            reasons = [inclusions[step] for step in carried.inclusions]
+            for condition, mismatch in carried.conditions:
+                reasons += self._condition(question, condition, mismatch)
+        except Mismatch as mismatch:
+            return Objection("setting-mismatch", *wording.mismatch_text(name, mismatch, offer.statement), source)
+        except Malformed as fault:
+            return Objection("malformed-bound", f"{name} is no bound here: {fault}", premise=source)
+        return replace(offer, statement=carried.bound, power=carried.power).thanks_to(reasons, carried.trusts)
+
+    def _condition(self, question: Question, condition: Statement, mismatch: Mismatch) -> Sequence[Premise]:
+        offers = tuple(offer for offer in question.offers if not about_curves(offer.statement))
+        within = question.within or limit_of(question.statement)
+        answer = self.prove(replace(question, statement=condition, offers=offers, within=within, induction=None))
+        if not answer.holds:
+            raise replace(mismatch, why=f"{mismatch.why}, and `{wording.said(condition)}` was not shown")
+        return answer.used
+
+    def _dependence(self, question: Question, statement: FreeOf) -> Objection | None:
+        path = dependence(statement, question.scope.about([statement.term, statement.variable]), self.symbols)
+        if path is None and not question.scope.lost:
+            return None
+        if path is None:
+            return lost_hypothesis(question)
+        through = (
+            f"through {wording.listed(wording.named(node, question.file) for node in path)}"
+            if path
+            else "in plain sight"
+        )
+        return Objection(
+            "depends-on",
+            f"`{wording.said(statement).rpartition(' free of')[0]}` depends on {written(statement.variable.name)} {through}",
+        )
+
+    def _inconsistency(self, question: Question, frame: Frame) -> Objection | None:
+        linked = {node for premise in frame.hypotheses for node in premise.nodes}
+        culprits = [
+            wording.named(node, question.file) for node in self._background.contradiction(question.scope, linked)
+        ]
+        for goal in () if culprits else self._absurdities(frame):
+            if isinstance(found := self.oracle(goal, "contradict"), Settled):
+                premises = frame.behind(found.used)
+                culprits = [
+                    wording.named(p.nodes[0], question.file) if p.nodes else f"the theorem `{p.support.trusts[0]}`"
+                    for p in premises
+                ]
+                culprits += ["the range of this line"] * bool(found.used.intersection(frame.range))
+                culprits = list(dict.fromkeys(culprits)) or ["what is declared of its constants"]
+                break
+        if not culprits:
+            return None
+        verb = "contradict each other" if len(culprits) > 1 else "cannot hold"
+        return Objection(
+            "inconsistent",
+            f"{wording.listed(culprits)} {verb}",
+            "anything follows from a contradiction, so it is never used: correct or remove one of them",
+        )
+
+    @staticmethod
+    def _absurdities(frame: Frame) -> Iterator[Goal]:
+        if frame.absurdity.hypotheses:
+            yield frame.absurdity
+        if any(about_curves(premise.statement) for premise in frame.premises):
+            given = tuple(f for f in frame.goal.hypotheses if f not in frame.range)
+            yield Goal(given, FALSE, frame.goal.laws)
+
+    def _tie(self, question: Question, frame: Frame) -> Objection | None:
+        if not frame.ties or isinstance(found := self.oracle(frame.ties, "prove"), Settled):
+            return None
+        moving = wording.listed(written(limit.variable.name) for limit in frame.limits)
+        source = frame.sources.get(found.left)
+        what = (
+            wording.named(source.nodes[0], question.file)
+            if source and source.nodes
+            else f"`{wording.goal_text(found.left)}`"
+        )
+        message = f"the hypothesis {what} mentions {moving}, and was not shown to hold eventually"
+        return Objection(
+            "tied-variable",
+            message,
+            f"everything else stays fixed as {moving} moves: write what depends on {moving} as a formula in it",
+        )
+
+    def _failure(self, question: Question, frame: Frame, found: Settled | Open) -> Answer:
+        """A counterexample refutes only where the terms are defined."""
+        goal, defined = frame.goal, frame.definedness
+        if _has_conditions(defined):
+            if isinstance(found, Settled):
+                inside = self.oracle(replace(goal, hypotheses=(*goal.hypotheses, defined)), "refute")
+                found = inside if isinstance(inside, Settled) else Open(goal.statement)
+            if isinstance(found, Open) and isinstance(
+                outside := self.oracle(replace(goal, statement=defined), "refute"), Settled
+            ):
+                return Answer("flagged", frame, (Objection("undefined", "a term is not defined"),), model=outside.model)
+        if isinstance(found, Open):
+            return Answer("unproved", frame, left=found.left)
+        if question.scope.lost:
+            return Answer("flagged", frame, (lost_hypothesis(question),))
+        linked = {node for premise in frame.hypotheses for node in premise.nodes}
+        if self._background.doubt(question.scope, linked):
+            return Answer("unproved", frame, left=goal.statement)
+        return Answer("refuted", frame, model=found.model)
+
+
+def _has_conditions(defined: Formula) -> bool:
+    if defined.op == "implies":
+        return _has_conditions(defined.parts[1])
+    return any(map(_has_conditions, defined.parts)) if defined.op in ("and", "forall", "exists", *LIMITS) else True
+
+
+def lost_hypothesis(question: Question) -> Objection:
+    cause = question.scope.lost
+    assert cause
+    message = f"it was not shown without the hypothesis that was set aside at {wording.root(cause, question.file)}"
+    return Objection("missing-premise", message, "mend that line first", cause=cause)

@@ -1,0 +1,117 @@
+"""Write an answer down as a result and its diagnostics."""
+
+from collections.abc import Iterator
+
+from prover.findings import Diagnostic, Figure, Findings, Remark, Result, Verdict
+from prover.graph.model import Cause, Node
+from prover.kernel.terms import Term, apply, number
+from prover.syntax.formulas import Inclusion
+from prover.syntax.names import written
+from prover.syntax.printer import text
+from prover.verdicts import wording
+from prover.verdicts.answers import Answer, Objection, Question, flagged
+from prover.verdicts.certificates import Replay
+from prover.verdicts.judging import UPPER_BOUND_ONLY, is_half
+from prover.verdicts.reasoner import Reasoner
+
+
+def broken(node: Node, cause: Cause) -> Answer:
+    """A statement that could not be resolved. If the cause is on its own line, that is already reported."""
+    if (cause.file, cause.span.line) == (node.file, node.span.line):
+        return flagged()
+    rule = cause.rule if cause.rule in ("circular", "illustrative-constant") else "missing-premise"
+    message = f"it cannot be checked, because of {wording.root(cause, node.file)}"
+    if node.kind == "claim" and not any(
+        is_half(use.node.formula, "shallow") and not use.node.broken for use in node.uses
+    ):
+        message += f"; until then it is an {UPPER_BOUND_ONLY}"
+    return flagged(Objection(rule, message, "mend that first", cause=cause))
+
+
+def uncertified(answer: Answer, replay: Replay) -> Objection:
+    rejected = answer.frame and replay.has_evidence_for(answer.frame.goal.statement)
+    why = "the kernel rejects its certificate" if rejected else replay.fault or "there is no certificate for it"
+    return Objection(
+        "certificate", f"not verified: {why}", "write the certificates again with `prover check --certificates DIR`"
+    )
+
+
+def report(node: Node, question: Question | None, answer: Answer, adviser: Reasoner | None) -> Findings:
+    """With an adviser, it also looks for the figures of a success, and for what would mend a failure."""
+    if answer.holds:
+        return _accepted(node, question, answer, adviser)
+    from prover.verdicts.advice import explained
+
+    values = wording.counterexample(answer.model) if answer.model else {}
+    verdict: Verdict = "flagged" if answer.status == "holds" else answer.status
+    result = Result(node.span, node.name, verdict, node.text, counterexample=values if verdict == "refuted" else {})
+    objections = explained(node, question, answer, adviser) if question else answer.objections
+    return Findings((result,), tuple(_diagnostic(node, objection) for objection in objections))
+
+
+def _diagnostic(node: Node, objection: Objection) -> Diagnostic:
+    place = objection.cause or objection.premise
+    remarks = (
+        [Remark(place.span, "the root cause" if objection.cause else "stated here")]
+        if place and place.file == node.file
+        else []
+    )
+    elsewhere = tuple(remark for remark in remarks if remark.span.line != node.span.line)
+    return Diagnostic(
+        node.span, objection.rule, objection.message, objection.help, "error", node.text, elsewhere, objection.fixes
+    )
+
+
+def _accepted(node: Node, question: Question | None, answer: Answer, adviser: Reasoner | None) -> Findings:
+    support, figures = answer.support, list[Figure]()
+    if adviser and question:
+        from prover.verdicts.figures import figures_of
+
+        figures += figures_of(question, answer, adviser)
+    if chances := [probability for _, probability in support.leaves if probability]:
+        figures.append(Figure("probability", "holds with probability at least", text(_union_bound(chances))))
+    rests_on = tuple(dict.fromkeys(wording.leaf_label(leaf) for leaf, _ in support.leaves))
+    verdict: Verdict = "conditional" if rests_on else "proved"
+    result = Result(
+        node.span,
+        node.name,
+        verdict,
+        node.text,
+        rests_on,
+        support.trusts,
+        {},
+        tuple(figures),
+        tuple(_notes(node, answer)),
+    )
+    return Findings((result,), tuple(_unused(node, answer)))
+
+
+def _union_bound(chances: list[Term]) -> Term:
+    return apply("add", *chances, number(1 - len(chances))) if len(chances) > 1 else chances[0]
+
+
+def _notes(node: Node, answer: Answer) -> Iterator[str]:
+    if names := [written(constant.name) for constant in node.implicit]:
+        yield f"{wording.listed(names)} {'are taken as positive constants' if names[1:] else 'is taken as a positive constant'}"
+    for source in dict.fromkeys(source for premise in answer.used for source in premise.nodes):
+        if isinstance(source.formula, Inclusion) and source.kind == "assume":
+            yield f"it takes `{text(source.formula)}` as assumed"
+
+
+def _unused(node: Node, answer: Answer) -> Iterator[Diagnostic]:
+    used = {source for premise in answer.used for source in premise.nodes}
+    reasons = {objection.premise: objection.message for objection in answer.dropped}
+    for use in node.uses:
+        stands_for = {use.node, *(inner.node for inner in use.node.uses if use.node.kind == "claim")}
+        if use.node in reasons:
+            yield Diagnostic(
+                use.span, "unused-premise", f"the proof does without it: {reasons[use.node]}", severity="warning"
+            )
+        elif used.isdisjoint(stands_for) and use.node.kind not in ("bound", "condition"):
+            yield Diagnostic(
+                use.span,
+                "unused-premise",
+                f"the proof does not need `{use.name}`",
+                "take it out of the list",
+                "warning",
+            )

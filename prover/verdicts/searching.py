@@ -1,0 +1,74 @@
+"""The oracle that searches. A fault in a search loses a proof, and nothing else."""
+
+from functools import lru_cache
+
+from prover.kernel.errors import Rejected, TooLarge
+from prover.kernel.formulas import FALSE
+from prover.kernel.rules import Step
+from prover.search import engine, steps
+from prover.search.engine import Budget, Stuck
+from prover.theory import curves
+from prover.theory.compositions import propagation_theorem
+from prover.theory.goals import Evidence, Goal
+from prover.verdicts.oracle import Aim, Open, Settled
+
+PROBE_STEPS = 300
+SEARCH_FAULTS: tuple[type[Exception], ...] = (
+    Rejected,
+    ArithmeticError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
+
+Found = Step | Evidence | Stuck | None
+
+
+@lru_cache(maxsize=4096)
+def search(goal: Goal, aim: Aim) -> Settled | Open:
+    try:
+        found = _about_curves(goal, aim) if goal.laws else _plain(goal, aim)
+        if isinstance(found, Step | Evidence):
+            return Settled.by(found if isinstance(found, Evidence) else Evidence(found), goal)
+    except (*SEARCH_FAULTS, TooLarge):
+        found = None
+    return Open(found.goal if isinstance(found, Stuck) else goal.statement)
+
+
+def _plain(goal: Goal, aim: Aim) -> Found:
+    if goal is propagation_theorem():
+        from prover.search.bounds.propagation import propagation_proof
+
+        return propagation_proof()
+    if aim == "contradict":
+        return engine.contradiction(goal.hypotheses)
+    if aim in ("prove", "probe"):
+        budget = Budget(PROBE_STEPS) if aim == "probe" else None
+        return engine.prove([steps.assume(f) for f in goal.hypotheses], goal.statement, budget, goal.induction)
+    if goal.statement is FALSE and (found := engine.refute(goal.hypotheses, FALSE, Budget(PROBE_STEPS))):
+        return Evidence(found[1], found[0])
+    hypotheses, statement = goal.hypotheses, goal.statement
+    result = (
+        engine.refute(hypotheses, statement)
+        if aim == "refute"
+        else engine.decide(hypotheses, statement, goal.induction)
+    )
+    return Evidence(result[1], result[0]) if isinstance(result, tuple) else result
+
+
+def _about_curves(goal: Goal, aim: Aim) -> Found:
+    from prover.search.bounds.countermodels import find_countermodel
+    from prover.search.bounds.solver import find_contradiction, find_proof
+
+    if aim == "contradict":
+        return find_contradiction(goal)
+    found: Found = None
+    if not curves.occur_in(goal.statement) and aim != "refute":
+        arithmetic = tuple(f for f in goal.hypotheses if not curves.occur_in(f))
+        found = _plain(Goal(arithmetic, goal.statement, induction=goal.induction), aim)
+    elif aim != "refute":
+        found = find_proof(goal, briefly=aim == "probe")
+    if isinstance(found, Step) or aim in ("prove", "probe"):
+        return found
+    return find_countermodel(goal) or (found if isinstance(found, Stuck) else None)

@@ -1,0 +1,96 @@
+"""How statements, premises and mismatches are named in messages."""
+
+from collections.abc import Iterable
+
+from prover.graph.model import Cause, Node
+from prover.kernel.formulas import Formula
+from prover.kernel.polys import Poly
+from prover.kernel.replay import Model
+from prover.search.display import describe, poly_term
+from prover.syntax.formulas import Bound, Comparison, Holds, Value
+from prover.syntax.names import written
+from prover.syntax.printer import text
+from prover.theory import curves
+from prover.theory.meanings import Separation, Statement, Throughout
+from prover.theory.settings import Mismatch
+
+LONGEST = 400
+
+
+def clipped(words: str) -> str:
+    return words if len(words) <= LONGEST else f"{words[:LONGEST]}…"
+
+
+def listed(items: Iterable[str]) -> str:
+    *others, last = list(items) or ["nothing"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def said(statement: Statement) -> str:
+    if isinstance(statement, Throughout):
+        return text(Comparison(statement.links))
+    return "the separation" if isinstance(statement, Separation) else clipped(text(statement))
+
+
+def shown(p: Poly) -> str:
+    return text(poly_term(p))
+
+
+def goal_text(formula: Formula) -> str:
+    return clipped(describe(formula))
+
+
+def named(node: Node, file: str) -> str:
+    """A statement, as a message about a line of `file` refers to it."""
+    if node.name:
+        return f"`{node.name}`"
+    place = f"line {node.span.line}" if node.file == file else f"{node.file}:{node.span.line}"
+    return (
+        f"`{clipped(text(node.formula))}` ({place})"
+        if node.formula and node.kind in ("let", "assume")
+        else f"the statement at {place}"
+    )
+
+
+def leaf_label(node: Node) -> str:
+    return node.formula.condition if not node.name and isinstance(node.formula, Holds) else node.label
+
+
+def root(cause: Cause, file: str) -> str:
+    place = f"line {cause.span.line}" if cause.file == file else f"{cause.file}:{cause.span.line}"
+    return f"{f'`{cause.name}` at ' if cause.name else ''}{place}: {cause.message}"
+
+
+def _value(value: Value | None) -> str:
+    return f"`{text(value)}`" if value else "not stated"
+
+
+def mismatch_text(name: str, mismatch: Mismatch, statement: Statement) -> tuple[str, str]:
+    """A message and its help."""
+    if not mismatch.source and not mismatch.destination:
+        return f"{name} does not state its {mismatch.field}: {mismatch.why}", f"add `{mismatch.field}` to its setting"
+    values = f"its {mismatch.field} is {_value(mismatch.source)}, and here it is {_value(mismatch.destination)}"
+    message = f"{name} is for another setting: {values}; {mismatch.why}"
+    if not isinstance(statement, Bound) or not (mismatch.source and mismatch.destination):
+        return message, f"state the same {mismatch.field} on both sides"
+    way = (
+        "an upper bound carries only to an easier"
+        if statement.direction == "upper"
+        else "a lower bound carries only to a harder"
+    )
+    other = "would have been sound" if mismatch.reversible else "would not be sound either"
+    return message, f"{way} setting; carrying it in the other direction {other}"
+
+
+def counterexample(model: Model) -> dict[str, str]:
+    values = {written(x.name): shown(value) for x, value in model.values.items() if written(x.name)}
+    for name, (parameters, body) in model.functions.items():
+        arguments = (
+            f"({', '.join(written(x.name) for x in parameters)})" if name in curves.NAMES else "(…)" * bool(parameters)
+        )
+        values[written(name) + arguments] = shown(body)
+    return dict(sorted(values.items(), key=lambda item: ("(" in item[0], item[0])))
+
+
+def assignments(values: dict[str, str]) -> str:
+    return clipped(", ".join(f"{name} = {value}" for name, value in values.items()))
