@@ -16,12 +16,13 @@ from prover.notes.rules import (
     big_o_as_lower_bound,
     false_arithmetic,
     missing_support,
+    refuted,
     setting_mismatch,
     upper_bound_only,
 )
 from prover.notes.suppressions import apply_suppressions
 
-_RULES_ON_ASSERTIONS = (big_o_as_lower_bound, missing_support, setting_mismatch)
+_RULES_ON_ASSERTIONS = (big_o_as_lower_bound, missing_support, setting_mismatch, refuted)
 _ADDRESSES_US = re.compile(r"prover ?:|(?:```|~~~)\W*claim")
 
 
@@ -35,8 +36,8 @@ class NoteReport:
 
 def check_note(path: str, text: str, project: Project) -> NoteReport:
     lowered = text.lower()
-    escaped = path.lower().endswith(".ipynb")
-    compares, claims = escaped or may_compare(text), escaped or may_claim(lowered)
+    escaped = path.lower().endswith(".ipynb")  # its signs and line ends are spelt as JSON
+    compares, claims = escaped or may_compare(text), may_claim(lowered)
     if not (compares or claims or (("prover" in lowered or "claim" in lowered) and _ADDRESSES_US.search(lowered))):
         return NoteReport()
     try:
@@ -47,7 +48,7 @@ def check_note(path: str, text: str, project: Project) -> NoteReport:
     review = Review()
     if compares:
         false_arithmetic.check(note, review)
-    if claims and may_claim(note.text.lower()):
+    if claims:
         argument = Argument(path, note, project)
         upper_bound_only.check(argument, review)
         for rule in _RULES_ON_ASSERTIONS if argument.asserted else ():

@@ -32,6 +32,7 @@ _ANCHOR = re.compile(
     rf"(?:[\s&({{\[|√⌈⌊*.−-]|\\[,;! ]|\\[a-zB]+|{_FUNCTION}|[_^e]){{0,40}}+(?=[{_DIGIT}])"
     r"|\\(?:sum|prod)_\{[a-z] ?= ?\d+\}\^\{?\d"
 )
+_NAMED_NUMBER = re.compile(r"\\(?:newcommand|def)\{?(\\[A-Za-z]+)\}?\{[\d.,]+\}")
 _STRUCTURE = re.compile(
     rf"""(?P<same_line>\\\\(?:\[\w+\])?(?:\s|&|\\q?quad)*+(?={_RELATION}|[-+]|\\(?:times|cdot))
            | (?:[-+]|\\times|\\cdot)[\s{{}}]*\\\\[\s&]* | (?:&|\\q?quad)(?:\s|&|\\q?quad)*+(?={_RELATION}|[-+]))
@@ -54,6 +55,7 @@ _LEADING = re.compile(r"(?:\s|\*+(?=[\d(])|\)(?=\s))*")
 _MARKER = re.compile(r"[ \t>]*(?:(?:[-*+–]|\(?\d{1,2}\))\s+)?")
 _ASIDE = re.compile(r"(?<=[\d%)*])\s+(?:\(|[-–]\s*$|[-=]+>)")
 _TRAILING_TEXT = re.compile(r"(?:\\[,;: ]|[\s~])*\\(?:text\w*|mathrm|mbox)\{([^{}]*)\}[\s.]*$")
+_BOX = re.compile(r"\s*\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}[\s.]*")
 _WORD_AFTER = re.compile(r"(?:[\s$*~}]|\\[,;) \]])*([^\W\d]+|\\?%|°)?")
 _LONGEST_RUN = 2000
 
@@ -72,7 +74,7 @@ class Comparison:
 
 def may_compare(source: str) -> bool:
     """A quick look that spares most notes from being read."""
-    return bool(_ANCHOR.search(source))
+    return bool(_ANCHOR.search(source) or _NAMED_NUMBER.search(source))
 
 
 def find_comparisons(note: Note) -> Iterator[Comparison]:
@@ -83,6 +85,9 @@ def find_comparisons(note: Note) -> Iterator[Comparison]:
             formulas[formula] = None
         elif (index := note.block_index(anchor.start())) >= 0:
             blocks[index] = None
+    if names := set(_NAMED_NUMBER.findall(note.source)):
+        bodies = ((formula, note.text[slice(*formula.body)]) for formula in note.formulas)
+        formulas |= {formula: None for formula, body in bodies if names & {*re.findall(r"\\[A-Za-z]+", body)}}
     for formula in formulas:
         yield from _in_formula(note, formula)
     for block in (note.blocks[index] for index in blocks if note.blocks[index].kind != "field"):
@@ -110,6 +115,8 @@ def _links(sides: list[Range | None], signs: list[str], unit: str, in_prose: boo
 
 def _in_formula(note: Note, formula: Formula) -> Iterator[Comparison]:
     text, (start, end) = note.text, formula.body
+    if box := _BOX.fullmatch(text, start, end):
+        start, end = box.span(1)
     sides: list[Range | None] = []
     signs: list[str] = []
     # `5 + $3 \cdot 2 = 11$` is only the tail of a sum.
@@ -169,6 +176,7 @@ def _balanced(text: str, side: Range) -> Range:
 def _starts_cleanly(text: str, side: Range) -> bool:
     """In `x + 2 * 3 = 7` and in `layer 1 = 784 * 128`, the numbers before the sign are not its whole side."""
     written, before = text[slice(*side)], text[max(0, side.start - 40) : side.start].lower()
+    before = re.sub(r"(?:^|\n)[ \t>]*[-+–•] +\Z", "\n", before)
     if not re.match(r"[-−]?[^-−–+*/^×·⋅÷\s]", written) or re.fullmatch(r"[\d.,%*]+|\d+[-–]\d+(?:-\d+)?", written):
         return False
     if re.search(rf"(?:[^\s(|*\[\"“:]|\d:|[\w)]\*|\w\(|[^\s\w.,:;|*)>—→⇒∴\"”'#\]] +|{MATHS} *)\Z", before):
@@ -180,7 +188,7 @@ def _starts_cleanly(text: str, side: Range) -> bool:
 
 def _ends_cleanly(text: str, side: Range) -> bool:
     after = text[side.end : side.end + 40]
-    if re.match(rf"[^\s.,;:)|*\]\"”?]|[:,]\d|\*\w| *(?:[{MATHS}\\±]|\.\.\.|…)", after):
+    if re.match(rf"[^\s.,;:)|*\]\"”?]|[:,]\d|\*\w| +\* | *(?:[{MATHS}\\±]|\.\.\.|…)", after):
         return False
     word = re.match(r" +([^\W\d]+)", after)
     if word and not re.fullmatch(r"\**[-−]?[\d.,]+(?:e-?\d+)?%?|\d+/\d+", text[slice(*side)]):

@@ -13,7 +13,7 @@ from prover.kernel import meaning
 from prover.kernel.errors import Rejected, TooLarge
 from prover.kernel.intervals import Enclosure
 from prover.kernel.polys import Poly
-from prover.kernel.terms import Term, number, replace
+from prover.kernel.terms import Term, apply, fold, number, replace, subterms
 from prover.notes.arithmetic.spelling import readings
 from prover.syntax.errors import Unreadable
 from prover.syntax.expressions import parse_expression
@@ -21,13 +21,14 @@ from prover.syntax.expressions import parse_expression
 _PRECISION = 256
 _MOST_SPELLINGS = 16
 _MOST_ROUNDED = 40
+_LONGEST_SUM = 10_000  # operations, once it is written out
 _LITERAL = re.compile(
     r"[\s{(]*[-−+]?\s*(?P<digits>\d*\.?\d+)(?P<scale>[eE][-+]?\d+|\s*(?:\\times|\\cdot|[×·*⋅])\s*10(?:\^[-−{(\d)}]+|[⁻⁰¹²³⁴-⁹]+))?"
     r"(?:/100\))?[\s})]*"
 )
 _DECIMAL = re.compile(r"(?<![\d.])\d*\.\d+(?![\deE])")
 # How far off `≈` may be, by the number of significant digits that the writer gave.
-_LOOSENESS = {1: Fraction(1, 3), 2: Fraction(1, 12), 3: Fraction(1, 50)}
+_LOOSENESS = {1: Fraction(1, 3), 2: Fraction(1, 20), 3: Fraction(1, 50)}
 
 
 class Unchecked(Exception):
@@ -59,7 +60,7 @@ class _Side:
 
     @cached_property
     def poly(self) -> Poly:
-        if not all(map(Enclosure({}).confirms, meaning.domain(self.term))) and "sum" not in self.text:
+        if not all(map(Enclosure({}).confirms, meaning.domain(self.term))):
             raise Unchecked("its value is undefined or too large")
         return meaning.value(self.term)
 
@@ -132,10 +133,22 @@ def _parse(text: str) -> Iterator[_Side]:
             return
         spelling = pending.pop(0)
         try:
-            yield _Side(spelling, parse_expression(spelling))
+            yield _Side(spelling, fold(parse_expression(spelling), _unrolled))
         except Unreadable as fault:
             if not re.fullmatch(r"[\d.]+\s+[\d.]+", spelling[fault.start : fault.end]):  # two numbers, not one product
                 pending += [spelling[: fault.start] + other + spelling[fault.end :] for other in fault.spellings]
+
+
+def _unrolled(term: Term, args: list[Term]) -> Term:
+    """A sum or product with numbers for limits, written out."""
+    if term.op not in ("sum", "product"):
+        return term if tuple(args) == term.args else apply(term.op, *args)
+    index, first, last, body = args
+    work = (last.value - first.value) * len([*subterms(body)])
+    if not first.op == last.op == "number" or not 0 <= work <= _LONGEST_SUM:
+        raise Unchecked("its sum is not over a short range of numbers")
+    parts = [replace(body, {index: number(at)}) for at in range(int(first.value), int(last.value) + 1)]
+    return apply("add", number(0), *parts) if term.op == "sum" else apply("mul", number(1), *parts)
 
 
 def _may_hold(a: _Side, sign: str, b: _Side) -> bool:
@@ -158,7 +171,7 @@ def _rounds_to(exact: _Side, shown: _Side) -> bool:
     if not shown.literal:
         return False
     counts = "." not in shown.literal["digits"] and not shown.literal["scale"]
-    place = shown.last_place(ignoring_zeros=counts and not exact.is_whole)
+    place = shown.last_place(ignoring_zeros=counts and not exact.is_whole and "/" not in shown.text)
     spread = arb(0) if exact.literal else exact.spread()
     shortfall = exact.ball - shown.ball if shown.ball >= 0 else shown.ball - exact.ball
     up = shown.last_place() * _arb(Fraction(99, 100)) if counts and abs(shown.ball) > 1 else arb(0)

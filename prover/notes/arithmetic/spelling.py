@@ -6,7 +6,7 @@ from itertools import product
 
 _TIDYING = [
     (r"\\(?:tag\*?|hspace\*?|color|textcolor)\{[^{}]*\}|\\(?:nonumber|notag|qedhere|checkmark|textstyle)\b|\{\}", " "),
-    (r"\\(?:boxed|mathbf|boldsymbol|bm|textbf|underline|num|mathrm|operatorname)\s*(?=\{)", ""),
+    (r"\\(?:boxed|mathbf|boldsymbol|bm|textbf|underline|num|mathrm|operatorname)\s*(?=\{)(?!\{[01]\})", ""),
     (r"\\(?:under|over)brace\s*(\{(?:[^{}]|\{[^{}]*\})*\})\s*[_^]\s*\{(?:[^{}]|\{[^{}]*\})*\}", r"\1"),
     (r"\{([^{}]+)\\over\b([^{}]+)\}", r"\\frac{\1}{\2}"),
     (r"\{([^{}]+)\\choose\b([^{}]+)\}", r"\\binom{\1}{\2}"),
@@ -30,7 +30,7 @@ _SERIES = re.compile(r"\\(?:sum|prod)(?:\\limits)?_\{([a-z]) ?=")
 _NUMERIC = re.compile(r"[-+*/^_!%.,|()\[\]{}\s\d⁰¹²³⁴-⁹⁺⁻₀-₉¼-¾⅐-⅞×·⋅∗÷−–√⌈⌉⌊⌋π]+")
 # Cycles, ideals and classes; numerals with a leading zero; a percentage added to an amount.
 _NOT_ARITHMETIC = re.compile(
-    r"^(?:\s*[(\[][\d ]+[)\]])+\s*(?:\^|$)|\[\d+\]|(?<![\d.,{^])(?<!\d )0\d|^[^%]*\d\s*[-+−]\s*[\d.]+%"
+    r"^(?:\s*[(\[][\d ]+[)\]])+\s*(?:\^|$)|(?<!sqrt)\[\d+\]|(?<![\d.,{^])(?<!\d )0\d|^[^%]*\d\s*[-+−]\s*[\d.]+%"
 )
 
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
@@ -56,7 +56,7 @@ def closed(written: str) -> str | None:
 def readings(left: str, right: str) -> Iterator[tuple[str, str]]:
     """Both sides under each set of conventions, the most usual first."""
     conventions = product(
-        (_english_digits, _continental_digits, str),
+        (_english_digits, _continental_digits, _listed_digits),
         (r"(\1 + \2)", r"\1 * \2"),
         (r"(\1/100)", r"\1"),
         ("ln", "log_2 ", "log_{10}"),
@@ -73,6 +73,10 @@ def readings(left: str, right: str) -> Iterator[tuple[str, str]]:
 
 def _english_digits(text: str) -> str:
     return _GROUPED.sub(lambda digits: digits[0].replace(",", ""), text)
+
+
+def _listed_digits(text: str) -> str:
+    return text.replace(",", ", ")
 
 
 def _continental_digits(text: str) -> str:

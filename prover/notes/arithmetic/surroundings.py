@@ -32,7 +32,7 @@ class Surroundings:
             return "its result has a unit"
         if ARITHMETIC.duration.fullmatch(unit) and not 1 / 3 < ratio < 3:
             return "its result has a unit"
-        if ARITHMETIC.other_system.search(nearby) or self._may_be_binary_or_modular(left, right):
+        if ARITHMETIC.other_system.search(nearby) or self._may_be_a_residue(right):
             return "it may be meant in another number system"
         if _SHAPE.fullmatch(left) and _SHAPE.fullmatch(right) and ARITHMETIC.shapes.search(nearby):
             return "it may speak of shapes"
@@ -53,11 +53,8 @@ class Surroundings:
         )
         return text[first:start].lower(), text[first:last].lower(), following[0] if following else ""
 
-    def _may_be_binary_or_modular(self, left: str, right: str) -> bool:
-        digits = re.sub(r"\D", "", left + right)
-        if set(digits) <= {"0", "1"} and "." not in left + right and not re.search(r"[\^/]|frac", left + right):
-            return True
-        return self._names_a_modulus and right.strip().isdigit() and int(right[:9]) < 100
+    def _may_be_a_residue(self, right: str) -> bool:
+        return self._names_a_modulus and bool(re.fullmatch(r"\s*[0-9]{1,2}\s*", right))
 
     @cached_property
     def _names_a_modulus(self) -> bool:

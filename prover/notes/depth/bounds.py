@@ -35,18 +35,17 @@ class Bound:
 
 
 def find_bounds(passages: list[Passage], claims: set[Passage]) -> Iterator[Bound]:
+    previous = None
     for passage in passages:
-        if passage.block.kind == "field":
+        if passage.block.kind == "field" or passage.is_table_header:
             continue
         side = _inherited_side(passage)
-        for clause in BOUNDS.clause_break.split(passage.words):
-            own = _side(clause)
-            side = own or ("" if "LAYERED" in clause else side)
-            kind = _kind(BOUNDS.side_condition.sub("", clause), own, side, passage, passage in claims)
-            if kind == "lower":
-                yield Bound(passage, clause, kind, side, _flaw(passage, clause, own, side))
-            elif kind:
-                yield Bound(passage, clause, kind, side)
+        for words in BOUNDS.clause_break.split(passage.words):
+            side = _side(words) or ("" if "LAYERED" in words else side)
+            clause = _Clause(passage, BOUNDS.side_condition.sub("", words), side, passage in claims)
+            if kind := clause.kind():
+                flaw = _flaw(clause, words, previous) if kind == "lower" else ""
+                yield (previous := Bound(passage, words, kind, side, flaw))
 
 
 def _side(words: str) -> Side:
@@ -54,92 +53,93 @@ def _side(words: str) -> Side:
 
 
 def _inherited_side(passage: Passage) -> Side:
-    context = (*(earlier.words for earlier in passage.earlier_in_block()), *passage.frame[:2])
+    context = [*(earlier.words for earlier in passage.earlier_in_block()), *passage.frame[:2]]
+    if passage.before and passage.before.block.frame == passage.block.frame[: len(passage.before.block.frame)]:
+        context.append(passage.before.words)
     return next(filter(None, map(_side, context)), "")
 
 
-def _kind(clause: str, own: Side, side: Side, passage: Passage, is_claim: bool) -> Kind | None:
-    has = {entry: bool(getattr(BOUNDS, entry).search(clause)) for entry in ("needs", "at_least", "quantity", "error")}
-    sized = "SIZE" in clause
-    if BOUNDS.big_o_need.search(clause) and "OMEGA" not in clause and not BOUNDS.pieces.search(clause):
-        return "need" if side == "shallow" and not BOUNDS.construction.search(clause) else "upper"
-    if BOUNDS.other_quantity.search(clause) and not (own == "shallow" and (sized or has["error"])):
-        pass
-    elif is_claim or (passage.block.kind == "heading" and not has["quantity"]):
-        if _is_explicit_lower(clause, side) and is_claim:
+@dataclass(frozen=True)
+class _Clause:
+    passage: Passage
+    words: str
+    side: Side  # named in it, or carried over from what came before
+    in_claim: bool
+
+    def has(self, *entries: str) -> bool:
+        """Whether it has a phrase from any of these entries of the vocabulary."""
+        return any(getattr(BOUNDS, entry).search(self.words) for entry in entries)
+
+    def kind(self) -> Kind | None:
+        if self.has("big_o_need") and not self.has("omega", "pieces"):
+            return "need" if self.side == "shallow" and not self.has("construction") else "upper"
+        if self._is_lower():
             return "lower"
-    elif BOUNDS.named.search(clause):
-        return "lower"
-    elif side == "shallow":
-        if _limits_shallow(clause, own, passage):
-            return "lower"
-    elif _limits_some_network(clause):
-        return "lower"
-    about_networks = sized or BOUNDS.network.search(clause) or (side and has["error"])
-    evident = BOUNDS.upper.search(clause) or (side and not is_claim) or BOUNDS.network.search(clause) and sized
-    return "upper" if about_networks and evident and BOUNDS.sized.search(clause) else None
+        about_networks = self.has("size", "network") or (self.side and self.has("error"))
+        evident = self.has("upper") or (not self.in_claim and (self.side or self.has("size")))
+        return "upper" if about_networks and evident and self.has("sized") else None
+
+    def _is_lower(self) -> bool:
+        if self.has("other_quantity") and not (self.has("shallow") and self.has("size", "error")):
+            return False
+        if self.in_claim:  # only a bound that adds something to the claim counts
+            stated = self.side == "shallow" and self.has("counted") and not self.has("only_need")
+            return stated or self.has("named", "omega")
+        if self.passage.block.kind == "heading" and not self.has("growth"):
+            return False
+        if self.has("named"):
+            return self.side == "shallow" or self.has("size", "error", "network") or not self.has("named_object")
+        return self._limits_shallow() if self.side == "shallow" else self._limits_some_network()
+
+    def _limits_shallow(self) -> bool:
+        """There is no end to the wordings of a lower bound, so whatever is no construction gets the benefit."""
+        if self.has("omega") or (self.has("pieces") and self.has("at_most", "needs", "figure")):
+            return True
+        measured = self.has("shallow", "size", "error", "growth")
+        if measured and (self.has("at_least") or (self.has("impossible") and not self.has("density"))):
+            return True
+        if self.has("construction") and not self.has("universal"):
+            return self.has("optimal")
+        if self.has("optimal", "extremal") or (self.has("figure") and self.has("needs") and not self.has("only_need")):
+            return True
+        if any(BOUNDS.named.search(label) and "upper" not in label for label in self.passage.frame[:2]):
+            return self.has("quantity")
+        return self.has("shallow") and self.has("growth") and not self.has("upper", "only_need", "density")
+
+    def _limits_some_network(self) -> bool:
+        """With no word on which networks it binds, a bound must be unmistakable."""
+        if self.has("omega", "falls_short"):
+            return self.has("size", "network", "error")
+        if self.has("pieces") and self.has("at_most"):
+            return self.has("size") and not self.has("deep")
+        needs = self.has("needs") and not self.has("only_need")
+        if self.has("every_network"):
+            return (needs and self.has("size")) or (self.has("at_least") and self.has("size", "error"))
+        return needs and self.has("size") and self.has("at_least")
 
 
-def _is_explicit_lower(clause: str, side: Side) -> bool:
-    """In the sentence that makes the claim, only a bound that adds something to the claim counts."""
-    if BOUNDS.named.search(clause) or "OMEGA" in clause:
-        return True
-    cue = BOUNDS.needs.search(clause) or BOUNDS.at_least.search(clause) or BOUNDS.impossible.search(clause)
-    counted = cue and re.search(r"\^|\d[a-z]|[∏√]|unless|THETA", clause[cue.start() :])
-    return side == "shallow" and bool(counted) and not BOUNDS.only_need.search(clause)
-
-
-def _limits_shallow(clause: str, own: Side, passage: Passage) -> bool:
-    if "OMEGA" in clause or (BOUNDS.pieces.search(clause) and BOUNDS.at_most.search(clause)):
-        return True
-    measured = own or "SIZE" in clause or BOUNDS.error.search(clause) or BOUNDS.quantity.search(clause)
-    if measured and (BOUNDS.at_least.search(clause) or BOUNDS.impossible.search(clause)):
-        return not BOUNDS.universal_approximation.search(clause) or bool(BOUNDS.at_least.search(clause))
-    if BOUNDS.tight.search(clause) and not (BOUNDS.construction.search(clause) and "THETA" in clause):
-        return True
-    if BOUNDS.construction.search(clause) and not BOUNDS.universal.search(clause):
-        return False
-    if BOUNDS.needs.search(clause) and not BOUNDS.only_need.search(clause):
-        return bool(measured)
-    return bool(BOUNDS.quantity.search(clause)) and _framed_as_lower(passage)
-
-
-def _framed_as_lower(passage: Passage) -> bool:
-    return any(BOUNDS.named.search(label) and "upper" not in label for label in passage.frame[:2])
-
-
-def _limits_some_network(clause: str) -> bool:
-    """With no word on which networks it binds, a bound must be unmistakable."""
-    sized, network = "SIZE" in clause, BOUNDS.network.search(clause)
-    if "OMEGA" in clause:
-        return bool(sized or network or BOUNDS.error.search(clause))
-    if BOUNDS.pieces.search(clause) and BOUNDS.at_most.search(clause):
-        return sized and not BOUNDS.deep.search(clause)
-    if BOUNDS.at_least.search(clause):
-        every = BOUNDS.every_network.search(clause)
-        return bool((sized and BOUNDS.needs.search(clause)) or (every and (sized or BOUNDS.error.search(clause))))
-    if BOUNDS.every_network.search(clause) and BOUNDS.needs.search(clause) and not BOUNDS.only_need.search(clause):
-        return sized
-    return bool(BOUNDS.falls_short.search(clause) and (sized or network))
-
-
-def _flaw(passage: Passage, clause: str, own: Side, side: Side) -> str:
-    after = passage.after
-    if BOUNDS.retracted.search(passage.words) or (
-        after and CLAIMS.looks_back.search(after.words) and BOUNDS.takes_back.search(after.words)
-    ):
+def _flaw(clause: _Clause, words: str, previous: Bound | None) -> str:
+    passage = clause.passage
+    before, _, after = ("", "", "") if passage.block.kind == "row" else passage.words.partition(words)
+    if passage.after and CLAIMS.looks_back.search(passage.after.words):
+        after += f" {passage.after.words}"
+    settled = BOUNDS.settled.search(words + after)
+    if not settled and (BOUNDS.retracted.search(before + words) or BOUNDS.takes_back.search(after)):
         return "this lower bound is taken back"
-    if _is_unproved(passage, clause):
+    doubted = BOUNDS.unproved.search(words) or BOUNDS.belief.search(before) or passage.words.endswith("?")
+    if not settled and (doubted or any(map(CLAIMS.tentative_frame.search, passage.frame))):
         return "this lower bound is not proved"
-    if own == "deep" or BOUNDS.for_deep.search(clause) or (side == "deep" and BOUNDS.tight.search(passage.words)):
+    if clause.has("observed"):
+        return "this is an observation, not a lower bound"
+    if _side(words) == "deep" or clause.has("for_deep") or (clause.side == "deep" and clause.has("optimal")):
         return "this lower bound is for deep networks"
+    if previous and previous.passage in (passage, passage.before) and _is_drawn_from(clause, previous):
+        return "this is the cost of one construction, not a lower bound"
     return ""
 
 
-def _is_unproved(passage: Passage, clause: str) -> bool:
-    """A doubt reaches forward through its sentence, and back only from a clause that names nothing else."""
-    before, _, after = passage.words.partition(clause)
-    if passage.block.kind == "row":
-        before = ""
-    reach = before + clause + ("" if BOUNDS.network.search(after) and passage.block.kind != "row" else after)
-    return bool(BOUNDS.unproved.search(reach)) or any(map(CLAIMS.tentative_frame.search, passage.frame))
+def _is_drawn_from(clause: _Clause, previous: Bound) -> bool:
+    """As in: the table has 2^n rows, so one hidden layer needs 2^n units."""
+    built = previous.kind != "lower" and previous.side == "shallow" and BOUNDS.construction.search(previous.clause)
+    counts = BOUNDS.pieces.search(previous.passage.words + " " + clause.words)
+    return bool(built and CLAIMS.inference.search(clause.words) and not counts and not clause.has("named", "optimal"))

@@ -1,7 +1,7 @@
 """Recognise cited works, and whether they hold a lower bound for shallow networks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -12,8 +12,11 @@ from prover.notes.vocabulary import Vocabulary
 
 CITATIONS = Vocabulary("citations")
 
-_SOURCE = re.compile(r'^\s*source\s+"([^"(]+)\((\d{4})\),?\s*([^",]*)([^"]*)"', re.MULTILINE | re.IGNORECASE)
-_SHALLOW_LOWER = re.compile(r"^\s*cite\b.*:\s*shallow (?:size )?lower bound", re.MULTILINE | re.IGNORECASE)
+_SOURCE = re.compile(r'^\s*source\s+"([^"(]+)\(\d{4}\),?\s*([^",]*)[^"]*"', re.MULTILINE | re.IGNORECASE)
+_SHALLOW_LOWER = re.compile(
+    r"^\s*cite\b.*:\s*shallow \w* ?lower bound(?!.*# separates nothing)", re.MULTILINE | re.IGNORECASE
+)
+_SHORTEST_NAME = 4  # "Lin" alone is as likely short for linear
 _ARXIV = re.compile(r"\b\d{4}\.\d{4,5}\b")
 _KEYS = re.compile(
     r"\\\w*cite\w*\*?(?:\[[^\]]*\]){0,2}\{([^{}]*)\}|(?<!\w)@([\w:-]+)|\[\^([\w-]+)\]|\[([\w+, -]{1,30})\](?![(\]])"
@@ -21,8 +24,9 @@ _KEYS = re.compile(
 _ENTRY = re.compile(r"[-*+ ]*(?:\\bibitem(?:\[[^\]]*\])?\{([^{}]*)\}|\[\^?([\w+-]+)\]|(\d+)\.\s)")
 _BIB_ENTRY = re.compile(r"@\w+\s*\{\s*([^,\s]+),([^@]*)")
 _CITES = re.compile(
-    r"\\\w*cite|\\footnote|\[@|(?<![\w.])@\w+\d|\[\^|(?<![\w^_])\[(?!0|1, ?\d+\]\^)\d+(?:[,–-] ?\d+)*(?:, [^\]]+)?\]|\[[A-Z][A-Za-z+]*\d\d\w?\]"
-    r"|https?://|arXiv|doi:|\bet al\b|\b[A-Z][a-z]+,? \(?(?:19|20)\d\d\b(?!-)|\b[A-Z][a-z]+ ['’]\d\d\b"
+    r"\\\w*cite|\[@|(?<![\w.])@\w+\d|\[\^|(?<![\w^_])\[(?!0)\d+(?:[,–-] ?\d+)*(?:, [^\]]{1,40})?\](?!\^)"
+    r"|\[[A-Z][A-Za-z+]*\d\d\w?\]|https?://|arXiv|doi:|\bet al\b"
+    r"|\b[A-Z][a-z]+,? \(?(?:19|20)\d\d\b(?!-)|\b[A-Z][a-z]+ ['’]\d\d\b"
 )
 
 
@@ -30,13 +34,13 @@ _CITES = re.compile(
 class Paper:
     marks: tuple[str, ...]  # its arXiv id and its title, either of which names it
     authors: tuple[str, ...]
-    year: str
     separates: bool
 
     def is_named_in(self, words: str) -> bool:
-        by_names = len(self.authors) > 1 and all(re.search(rf"\b{author}\b", words) for author in self.authors)
-        by_year = re.search(rf"\b{self.authors[0]}(?: et al\.?)?\W{{0,3}}(?:{self.year}|{self.year[2:]})(?!\d)", words)
-        return by_names or bool(by_year) or any(mark in words for mark in self.marks)
+        """Any author's surname may stand for a separation. To be held against a note, it must be the first author's."""
+        authors = self.authors if self.separates else self.authors[:1]
+        names = [rf"{name}\W{{1,3}}et al" if len(name) < _SHORTEST_NAME else name for name in authors]
+        return any(re.search(rf"\b{name}\b", words) for name in names) or any(mark in words for mark in self.marks)
 
 
 @cache
@@ -46,9 +50,9 @@ def library() -> list[Paper]:
         text = file.read_text(encoding="utf-8") if file.name.endswith(".claim") else ""
         if source := _SOURCE.search(text):
             authors = re.findall(r"\w[\w ]*\w", re.sub(r"\band\b|\bet al\b", ",", _fold(source[1])))
-            title = _fold(source[3])
+            title = _fold(source[2])
             marks = (*_ARXIV.findall(source[0]), *([title] if title.count(" ") > 2 else []))
-            papers.append(Paper(marks, tuple(authors), source[2], bool(_SHALLOW_LOWER.search(text))))
+            papers.append(Paper(marks, tuple(authors), bool(_SHALLOW_LOWER.search(text))))
     return papers
 
 
@@ -63,11 +67,17 @@ def separates(text: str) -> bool:
     return bool(CITATIONS.separating.search(words)) or any(p.separates and p.is_named_in(words) for p in library())
 
 
-def cites_unknown_work(text: str, entries: Iterable[str]) -> bool:
-    """Whether the text cites a work of which we know nothing. `entries` are what its keys stand for."""
-    words = _fold(" ".join((text, *entries)))
-    known = CITATIONS.constructive.search(words) or any(paper.is_named_in(words) for paper in library())
-    return bool(_CITES.search(text)) and not known
+def cites_unknown_work(text: str, references: Mapping[str, str]) -> bool:
+    """Whether the text cites a work of which we know nothing."""
+    if not _CITES.search(text):
+        return False
+    cited = [f"{key} {references.get(key, '')}" for key in keys(text)]
+    return not all(map(_is_known, cited)) if len(cited) > 1 else not _is_known(" ".join((text, *cited)))
+
+
+def _is_known(text: str) -> bool:
+    words = _fold(text)
+    return bool(CITATIONS.constructive.search(words)) or any(paper.is_named_in(words) for paper in library())
 
 
 def keys(text: str) -> list[str]:

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from prover.notes.depth.passages import Passage
 from prover.notes.vocabulary import Vocabulary
 
 CLAIMS = Vocabulary("claims")
 
+_NEARBY = 120  # characters
+_LONGEST_ARGUMENT = 30  # sentences
 _QUOTATION = re.compile(r"""“[^”]*(?:”|$)|^[^“]*”|«[^»]*»|''|"|‘[^’]*’|(?<!\w)'[^']{20,}'(?!\w)|enquote""")
 
 
@@ -21,23 +24,52 @@ class Claim:
 
 def may_claim(lowered: str) -> bool:
     """A quick look that spares most notes from being read."""
-    return any(word in lowered for word in CLAIMS.table["triggers"]) and bool(CLAIMS.neural.search(lowered))
+    return _mentions_merit_of_depth(lowered) and bool(CLAIMS.neural.search(lowered))
+
+
+def _mentions_merit_of_depth(lowered: str) -> bool:
+    merits = CLAIMS.table["about_merit"]
+    for word in CLAIMS.table["about_depth"]:
+        at = lowered.find(word)
+        while at >= 0:
+            nearby = " ".join(lowered[max(0, at - _NEARBY) : at + 2 * _NEARBY].split())
+            if any(merit in nearby for merit in merits):
+                return True
+            at = lowered.find(word, at + _NEARBY)
+    return False
 
 
 def find_claims(passages: list[Passage]) -> Iterator[Claim]:
     for passage in passages:
-        if passage.block.kind == "field" or not CLAIMS.about_depth.search(passage.text.lower()):
+        if passage.block.kind == "field" or not _mentions_merit_of_depth(passage.text.lower()):
             continue
         words = passage.words
         concluded = bool(CLAIMS.conclusion.search(words)) or any(map(CLAIMS.conclusion.search, passage.frame[:1]))
-        found = CLAIMS.comparison.search(words) or CLAIMS.announcement.search(words)
-        if not found and passage.block.kind == "text" and (concluded or CLAIMS.strength.search(words)):
-            found = CLAIMS.implication.search(words)
-        if found:
-            yield Claim(passage, concluded, next(_doubts(passage, found), ""))
+        if found := _assertion(passage, concluded):
+            yield Claim(passage, concluded, next(_doubts(passage, found, concluded), ""))
 
 
-def _doubts(passage: Passage, claim: re.Match[str]) -> Iterator[str]:
+def _assertion(passage: Passage, concluded: bool) -> re.Match[str] | None:
+    """The surest wordings come first. The vaguer ones count only in a sentence that has force."""
+    words = passage.words
+    if found := CLAIMS.comparison.search(words) or CLAIMS.announcement.search(words):
+        return found
+    if passage.block.kind != "text" or CLAIMS.other_rival.search(words):
+        return None
+    if (concluded or CLAIMS.strength.search(words)) and (found := CLAIMS.implication.search(words)):
+        return found
+    if concluded and "^" not in words and (found := CLAIMS.hardness.search(words)):
+        return found if _follows_only_constructions(passage) else None
+    return CLAIMS.contrast.search(words) if concluded and not CLAIMS.parity.search(words) else None
+
+
+def _follows_only_constructions(passage: Passage) -> bool:
+    earlier = [other for other in islice(passage.predecessors(), _LONGEST_ARGUMENT) if " " in other.words]
+    reasons = [*earlier[:1], *(other for other in earlier if "SHALLOW" in other.words)]
+    return all(CLAIMS.constructive.search(reason.words) for reason in reasons) and bool(reasons)
+
+
+def _doubts(passage: Passage, claim: re.Match[str], concluded: bool) -> Iterator[str]:
     words = CLAIMS.concession.sub(lambda clause: " " * len(clause[0]), passage.words[: claim.start()])
     starts = [0, *(start.end() for start in CLAIMS.clause_start.finditer(words))]
     # What comes before "hence" is a reason, and its doubts and negations are not those of the conclusion.
@@ -55,15 +87,23 @@ def _doubts(passage: Passage, claim: re.Match[str]) -> Iterator[str]:
         yield "the note calls it a mistake"
     if any(map(CLAIMS.unasserted_frame.search, passage.frame)) or CLAIMS.void_status.fullmatch(passage.note.status):
         yield "it stands where nothing is asserted"
-    if CLAIMS.one_construction.search(passage.words, claim.start()):
+    if CLAIMS.one_construction.search(passage.words, claim.start()) or _names_one_network(passage):
         yield "it compares particular constructions"
     if not CLAIMS.strength.search(passage.words):
-        if any(CLAIMS.experiment.search(near.words) for near in (passage, *passage.earlier_in_block())):
+        nearby = [passage, *passage.earlier_in_block()]
+        nearby += [passage.after] if passage.after and passage.after.block is passage.block and not concluded else []
+        if any(CLAIMS.experiment.search(near.words) for near in nearby):
             yield "it reports an experiment"
         if CLAIMS.other_merit.search(clause + rest):
             yield "it is not about size"
     elif CLAIMS.experiment.search(clause):
         yield "it reports an experiment"
+
+
+def _names_one_network(passage: Passage) -> bool:
+    """It speaks of "the shallow network", and an earlier sentence has one for it to mean."""
+    earlier = islice(passage.predecessors(), _LONGEST_ARGUMENT)
+    return "THE SHALLOW" in passage.words and any("SHALLOW" in other.words for other in earlier)
 
 
 def _is_quoted(passage: Passage, claim: re.Match[str]) -> bool:

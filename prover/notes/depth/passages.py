@@ -1,10 +1,12 @@
 """The sentences of a note, each with its wording and its surroundings, worked out only when asked for."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice, pairwise
 
+from prover.findings import Span
 from prover.notes.depth.wording import wording
 from prover.notes.macros import expand
 from prover.notes.note import Block, Macro, Note
@@ -36,7 +38,9 @@ class Passage:
         if not self.block.columns:
             return wording(self.text)
         first, *others = cells(self.note.text, self.note.skeleton, self.start, self.end) or ("",)
-        clauses = (f"{first}: {column}: {cell}" for column, cell in zip(self.block.columns[1:], others, strict=False))
+        row = first if len(first) > 3 else f"{self.block.columns[0]} {first}"  # a bare 2 under "depth"
+        named = zip(self.block.columns[1:], others, strict=False)
+        clauses = (f"{row}: {column}: {cell}" for column, cell in named if re.search(r"\w", cell))
         return wording(expand("; ".join(clauses)[:_LONGEST_SENTENCE] or first, self.macros))
 
     @cached_property
@@ -46,17 +50,27 @@ class Passage:
         labels = (*self.block.frame, label[0]) if label else self.block.frame
         return tuple(wording(expand(label, self.macros)) for label in reversed(labels))
 
-    def earlier_in_block(self, most: int = 4) -> list["Passage"]:
+    @property
+    def span(self) -> Span:
+        return self.note.span(self.start, self.end)
+
+    @property
+    def is_table_header(self) -> bool:
+        return not self.block.columns and bool(self.after and self.after.block.columns) and "OMEGA" not in self.words
+
+    def predecessors(self) -> Iterator["Passage"]:
         """Nearest first."""
-        found, passage = [], self.before
-        while passage and passage.block is self.block and len(found) < most:
-            found.append(passage)
+        passage = self.before
+        while passage:
+            yield passage
             passage = passage.before
-        return found
+
+    def earlier_in_block(self, most: int = 4) -> list["Passage"]:
+        return [passage for passage in islice(self.predecessors(), most) if passage.block is self.block]
 
 
 def passages(note: Note, macros: Mapping[str, Macro]) -> list[Passage]:
     found = [Passage(note, block, *where, macros) for block in note.blocks for where in sentences(note, block)]
-    for first, second in zip(found, found[1:], strict=False):
+    for first, second in pairwise(found):
         first.after, second.before = second, first
     return found

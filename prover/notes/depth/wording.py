@@ -14,8 +14,9 @@ _SIGNS = {
     **dict.fromkeys(("Rightarrow", "implies", "Longrightarrow", "therefore", "=>", "==>", "⟹"), "⇒"),
     **dict.fromkeys(("epsilon", "varepsilon", "eps"), "ε"),
     **dict.fromkeys(("|", "Vert", "lVert", "rVert"), "‖"),
-    **{"to": "→", "->": "→", "-->": "→", "infty": "∞", "asymp": "≍", "gt": ">", "lt": "<", "prod": "∏", "%": "%"},
-    **{"alpha": "α", "beta": "β", "Omega": "Ω", "omega": "ω", "Theta": "Θ"},
+    **dict.fromkeys(("to", "rightarrow", "->", "-->"), "→"),
+    **dict(zip(("infty", "asymp", "gt", "lt", "prod", "%"), "∞≍><∏%", strict=True)),
+    **dict(zip(("alpha", "beta", "Omega", "omega", "Theta"), "αβΩωΘ", strict=True)),
 }
 _SIGN = re.compile(r"\\([A-Za-z]+|.)|[<>]=|[=-]{1,2}>|[⩾≳≫⩽≲≪⟹]|&[gl]e;")
 _TYPOGRAPHY = re.compile(
@@ -29,6 +30,7 @@ _MARKUP = re.compile(
 )
 _ORDER = re.compile(r"(?<![^\W\d_])(?:(?:big|cal|c|b|m)?(O|Oh)|(?:big)?(Ω|ω|[oO]mega)|(?:big)?(Θ|Theta)) ?~? ?(?=\()")
 _SPACING = re.compile(r"[\s$*_{}~&`]+|(?<=[^\W_])[-‐‑–](?=[\w$\\])")
+_LONG_WORD = re.compile(r"(\S{40})\S+")  # cut short, which keeps the patterns of the vocabulary quick
 _CONTRACTION = re.compile(r"\b(?:can['’]?t|can not)\b|(n['’]t|(?<=does)nt|(?<=\bdo)nt|(?<=\bis)nt)\b|['’](?=s\b)")
 
 
@@ -48,7 +50,7 @@ def wording(text: str) -> str:
     text = _ORDER.sub(lambda order: f" \0{order.lastindex}", plain(text)).lower()
     text = text.replace("\x001", "BIGO").replace("\x002", "OMEGA").replace("\x003", "THETA")
     text = _CONTRACTION.sub(lambda found: " not" if found[1] else "cannot" if len(found[0]) > 1 else " ", text)
-    text = re.sub(r" (?=[ ,.;:])", "", text).strip()
+    text = _LONG_WORD.sub(r"\1", re.sub(r" (?=[ ,.;:])", "", text)).strip()
     for tag, phrases in WORDING.group("tags").items():
         text = phrases.sub(tag, text)
     return text

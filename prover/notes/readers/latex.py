@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from prover.notes.macros import find_macros, group_end
 from prover.notes.note import Note, Range, blank, overwrite, skeleton
@@ -23,8 +24,8 @@ _UNSEEN = re.compile(
 _CLAIM_MARK = re.compile(r"\s*prover:\s*(begin|end) claim\s*", re.IGNORECASE)
 _CLAIM_LINE = re.compile(r"^(?![ \t]*\\(?:begin|end)\{)(?:[ \t]*%+ ?)?(.*)", re.MULTILINE)
 _THEOREM = re.compile(r"\\newtheorem\*?\{([^{}]+)\}(?:\[\w+\])?\{([^{}]+)\}")
-_INPUT = re.compile(r"\\(input|include|subfile|usepackage|bibliography|addbibresource)\s*\{([^{}]+)\}")
-_ENDINGS = {"usepackage": ".sty", "bibliography": ".bib", "addbibresource": ".bib"}
+_INPUT = re.compile(r"\\(input|include|subfile|usepackage)\s*\{([^{}]+)\}")
+_ENDINGS = {"usepackage": ".sty"}
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 _TABLES = {"tabular", "tabularx", "longtable"}
 _BREAK = re.compile(
@@ -86,7 +87,7 @@ def _claim_lines(source: str, comments: list[tuple[Range, str]]) -> Iterator[tup
     """The lines between the two marks, which are comments themselves or stand in a verbatim environment."""
     marks = [(where, mark[1].lower()) for where, comment in comments if (mark := _CLAIM_MARK.fullmatch(comment))]
     marks.append((Range(len(source) + 1, len(source) + 1), "end"))
-    for (opening, edge), (closing, _) in zip(marks, marks[1:], strict=False):
+    for (opening, edge), (closing, _) in pairwise(marks):
         if edge == "begin":
             for line in _CLAIM_LINE.finditer(source, opening.end + 1, closing.start - 1):
                 yield line.start(1), line[1]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Literal
 
 from prover.notes.note import MATHS, Block
@@ -63,5 +64,6 @@ def cells(text: str, skeleton: str, start: int, end: int) -> tuple[str, ...]:
     """Split a row of a table, leaving the bars and ampersands of its formulas alone."""
     separator = "|" if "|" in skeleton[start:end] else "&"
     cuts = [start - 1, *(at for at in range(start, end) if skeleton[at] == separator and text[at - 1] != "\\"), end]
-    found = [text[left + 1 : right].strip() for left, right in zip(cuts, cuts[1:], strict=False)]
-    return tuple(found[1:] if skeleton[start:end].lstrip().startswith("|") else found)
+    found = [text[left + 1 : right].strip() for left, right in pairwise(cuts)]
+    row = skeleton[start:end].strip()
+    return tuple(found[row.startswith("|") : len(found) - row.endswith("|")])

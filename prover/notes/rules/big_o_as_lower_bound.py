@@ -9,7 +9,7 @@ def check(argument: Argument, review: Review) -> None:
     for passage in dict.fromkeys(bound.passage for bound in argument.bounds if bound.kind == "need"):
         review.diagnostics.append(
             Diagnostic(
-                argument.note.span(passage.start, passage.end),
+                passage.span,
                 "big-o-as-lower-bound",
                 "O(…) bounds from above, so this does not say what shallow networks need",
                 "write Ω(…) if no shallow network can be smaller, or say that this size suffices",

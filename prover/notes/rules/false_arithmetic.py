@@ -1,6 +1,7 @@
 """An equation or inequality between numbers is false."""
 
 import re
+from collections.abc import Iterator
 
 from prover.findings import Diagnostic, Fix, Skip
 from prover.notes.arithmetic.chains import Comparison, find_comparisons
@@ -49,7 +50,7 @@ def _check_one(
     try:
         slip = recompute(left, comparison.sign, right)
         if slip and any(holds(*reading) for reading in _loose_readings(comparison, left, right)):
-            raise Unchecked("it holds if read loosely, as a running total or after a dash")
+            raise Unchecked("it holds in binary, as a running total, or after a dash")
         if slip and (excuse := surroundings.excuse(comparison, left, right, slip.ratio)):
             raise Unchecked(excuse)
     except Unchecked as reason:
@@ -60,11 +61,19 @@ def _check_one(
         review.diagnostics.append(_diagnostic(note, comparison, (left, slip.left), (right, slip.right)))
 
 
-def _loose_readings(comparison: Comparison, left: str, right: str) -> list[tuple[str, str]]:
-    """`3 * 4 = 12 + 1 = 13` keeps a running total, and in `total - 3 * 4 = 12` the dash is punctuation."""
-    total = _RUNNING_TOTAL.match(right) if comparison.continues else None
-    dash = re.match(r"[\d.]* ?[-–] (.+)", left) if comparison.in_prose else None
-    return [*([(left, total[1])] if total else []), *([(dash[1], right)] if dash else [])]
+def _loose_readings(comparison: Comparison, left: str, right: str) -> Iterator[tuple[str, str]]:
+    if comparison.continues and (total := _RUNNING_TOTAL.match(right)):  # 3 * 4 = 12 + 1 = 13
+        yield left, total[1]
+    if comparison.in_prose and (dash := re.match(r"[\d.]* ?[-–] (.+)", left)):  # try 2 - 3 * 4 = 12
+        yield dash[1], right
+    if "1" in left and not re.search("[2-9.]", left + right):  # 101 + 11 = 1000
+        yield _from_binary(left), _from_binary(right)
+    if re.fullmatch(r"1\s*\+\s*1", left.strip()) and right.strip() in ("0", "1"):  # in a field of two, or in logic
+        yield right, right
+
+
+def _from_binary(text: str) -> str:
+    return re.sub("[01]{1,200}", lambda digits: str(int(digits[0], 2)), text)
 
 
 def _diagnostic(note: Note, comparison: Comparison, left: tuple[str, str], right: tuple[str, str]) -> Diagnostic:

@@ -7,12 +7,12 @@ from prover.notes.review import Review
 
 def check(argument: Argument, review: Review) -> None:
     passages = dict.fromkeys(bound.passage for bound in argument.lower_bounds if bound.supports)
-    missing = {passage: [link for link in argument.links_in(passage) if not link.path] for passage in passages}
+    missing = {passage: [link for link in argument.sources.links_in(passage) if not link.path] for passage in passages}
     if all(missing.values()) and not argument.is_supported_elsewhere:
         for passage, links in missing.items():
             review.diagnostics.append(
                 Diagnostic(
-                    argument.note.span(passage.start, passage.end),
+                    passage.span,
                     "missing-support",
                     f"the lower bound rests on `{links[0].name}`, which is not in the project",
                     "restore that note, mend the link, or state the bound here",

@@ -1,60 +1,62 @@
 """An advantage of depth is asserted, and nothing bounds shallow networks from below."""
 
+from bisect import bisect_left
+
 from prover.findings import Diagnostic, Remark, Skip
 from prover.notes.depth.argument import Argument
 from prover.notes.depth.bounds import BOUNDS, Bound
 from prover.notes.depth.claims import Claim
+from prover.notes.depth.passages import Passage
 from prover.notes.review import Review
 
 WHAT = "depth claims"
 HEADLINE = "upper bound only, not a separation"
 _HELP = "state or cite a lower bound for shallow networks, on the same target and in the same norm; or claim less"
 _NEAR = 1500  # characters within which a bound is taken for the argument of a claim that does not point at it
-_MOST_REMARKS = 4
+_MOST_REMARKS = 3  # of each kind
 
 
 def check(argument: Argument, review: Review) -> None:
-    note = argument.note
-    for claim in argument.claims:
-        span = note.span(claim.passage.start, claim.passage.end)
-        if claim.doubt:
-            review.skipped.append(Skip(span, WHAT, claim.doubt))
-        elif any(bound.supports for bound in argument.lower_bounds) or argument.is_supported_elsewhere:
-            review.checked[WHAT] += 1
-        elif _leans_on_unknown_work(argument, claim):
-            review.skipped.append(Skip(span, WHAT, "it cites a work that is not in the library"))
+    review.skipped += [Skip(claim.passage.span, WHAT, claim.doubt) for claim in argument.claims if claim.doubt]
+    if not argument.asserted:
+        return
+    lowers = argument.lower_bounds
+    if any(bound.supports for bound in lowers) or argument.is_supported_elsewhere:
+        review.checked[WHAT] += len(argument.asserted)
+        return
+    uppers = [bound for bound in argument.bounds if bound.kind != "lower"]
+    bounding = {bound.passage for bound in argument.bounds}
+    for claim in argument.asserted:
+        if any(map(argument.sources.cites_unknown_work, _may_cite(claim.passage, bounding))):
+            review.skipped.append(Skip(claim.passage.span, WHAT, "it cites a work that is not in the library"))
         else:
             review.checked[WHAT] += 1
-            review.diagnostics.append(_diagnostic(argument, claim))
+            review.diagnostics.append(_diagnostic(claim, _nearest(uppers, claim), _nearest(lowers, claim)))
 
 
-def _leans_on_unknown_work(argument: Argument, claim: Claim) -> bool:
-    """A citation in the claim itself, or beside it in a sentence that is about no construction."""
-    constructions = {bound.passage.start for bound in argument.bounds if bound.kind != "lower" or bound.flaw}
-    beside = (passage for passage in (claim.passage.before, claim.passage.after) if passage)
-    near = (
-        p
-        for p in beside
-        if p.start not in constructions and (p.block is claim.passage.block or BOUNDS.shallow.search(p.words))
-    )
-    return any(map(argument.cites_unknown_work, (claim.passage, *near)))
+def _may_cite(claim: Passage, bounding: set[Passage]) -> list[Passage]:
+    """The claim, and the sentences beside it in which a citation is not one for a construction."""
+    beside = (passage for passage in (claim.before, claim.after) if passage and passage not in bounding)
+    return [claim, *(other for other in beside if other.block is claim.block or BOUNDS.shallow.search(other.words))]
 
 
-def _diagnostic(argument: Argument, claim: Claim) -> Diagnostic:
-    def distance(bound: Bound) -> int:
-        return abs(bound.passage.start - claim.passage.start)
+def _nearest(bounds: list[Bound], claim: Claim) -> list[Bound]:
+    at = bisect_left(bounds, claim.passage.start, key=lambda bound: bound.passage.start)
+    around = bounds[max(0, at - _MOST_REMARKS) : at + _MOST_REMARKS]
+    return sorted(around, key=lambda bound: abs(bound.passage.start - claim.passage.start))[:_MOST_REMARKS]
 
-    note = argument.note
-    span = note.span(claim.passage.start, claim.passage.end)
-    uppers = [b for b in argument.bounds if b.kind != "lower" and (claim.concluded or distance(b) < _NEAR)]
-    found = {
-        bound.passage: bound.flaw or f"an upper bound{f' for {bound.side} networks' if bound.side else ''}"
-        for bound in [*sorted(uppers, key=distance)[:_MOST_REMARKS], *sorted(argument.lower_bounds, key=distance)[:2]]
-    }
-    remarks = [Remark(note.span(passage.start, passage.end), says) for passage, says in found.items()]
-    remarks = sorted((remark for remark in remarks if remark.span != span), key=lambda remark: remark.span)
+
+def _diagnostic(claim: Claim, uppers: list[Bound], lowers: list[Bound]) -> Diagnostic:
+    uppers = [bound for bound in uppers if claim.concluded or abs(bound.passage.start - claim.passage.start) < _NEAR]
+    says = {bound.passage.span: bound.flaw or _as_upper(bound) for bound in [*uppers, *lowers]}
+    span = claim.passage.span
+    remarks = tuple(Remark(*remark) for remark in sorted(says.items()) if remark[0] != span)
     if uppers:
         message = f"{HEADLINE}: nothing here shows that a shallow network cannot do as well"
-        return Diagnostic(span, "upper-bound-only", message, _HELP, remarks=tuple(remarks))
+        return Diagnostic(span, "upper-bound-only", message, _HELP, remarks=remarks)
     message = f"{HEADLINE}: an advantage of depth is asserted with no bound or source"
-    return Diagnostic(span, "upper-bound-only", message, _HELP, "warning", remarks=tuple(remarks))
+    return Diagnostic(span, "upper-bound-only", message, _HELP, "warning", remarks=remarks)
+
+
+def _as_upper(bound: Bound) -> str:
+    return f"an upper bound for {bound.side} networks" if bound.side else "an upper bound"

@@ -1,0 +1,56 @@
+"""Read the formula of a bound, where it is a function of one variable."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from prover.kernel.terms import Term, number, replace, subterms, variable
+from prover.notes.depth.bounds import Bound
+from prover.syntax.errors import Unreadable
+from prover.syntax.expressions import parse_expression
+from prover.syntax.printer import text
+
+_OPENS = r"(?:\}|\\!|\\left|\\[bB]igl?)*\s*(?=\()"
+_CUES = {
+    "upper": re.compile(rf"(?P<order>(?<![A-Za-z])(?<!tilde )(?<!tilde\{{)O{_OPENS})|\\leq?\b|≤|<=|at most"),
+    "lower": re.compile(rf"(?P<order>(?:Ω|Θ|Omega|Theta){_OPENS})|\\geq?\b|≥|>=|at least"),
+}
+_FORMULA = re.compile(r"\s*\$?((?:\\[,;! ]|(?!\\q?quad|\\[\])]|[.,;](?!\d)| (?!log|exp|sqrt)[a-z]{2})[^$|])+)")
+_CONSTANT = re.compile(r"[cC](?:_\w+)?'*")
+
+
+@dataclass(frozen=True)
+class Rate:
+    formula: str  # in the claim language, with 1 for its unnamed constants
+    variable: str
+
+
+def rates(bound: Bound) -> list[Rate] | None:
+    """Every rate in the bound's sentence that points its way, or None if one of them cannot be read."""
+    try:
+        terms = [parse_expression(formula) for formula in _formulas(bound.passage.text, _CUES[bound.kind])]
+    except Unreadable:
+        return None
+    found = [_rate(term) for term in terms]
+    return [rate for rate in found if rate] if found and all(found) else None
+
+
+def _formulas(sentence: str, cues: re.Pattern[str]) -> Iterator[str]:
+    for cue in cues.finditer(sentence):
+        formula = _FORMULA.match(sentence, cue.end())
+        written = formula[1] if formula else ""
+        if cue["order"]:
+            depth = 0
+            ends = (at for at, mark in enumerate(written, 1) if not (depth := depth + (mark == "(") - (mark == ")")))
+            written = written[: next(ends, 0)]
+        yield written
+
+
+def _rate(term: Term) -> Rate | None:
+    factors = term.args if term.op == "mul" else ()
+    constants = {factor for factor in factors if factor.op == "variable" and _CONSTANT.fullmatch(factor.name)}
+    names = {part.name for part in subterms(replace(term, dict.fromkeys(constants, number(1)))) if part.name}
+    if len(names) != 1 or len(name := names.pop()) > 1:
+        return None
+    plain = {**dict.fromkeys(constants, number(1)), variable(name): variable("ε" if name == "ε" else "N")}
+    return Rate(text(replace(term, plain)), name)

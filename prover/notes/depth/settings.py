@@ -1,0 +1,84 @@
+"""The setting that a sentence names, and where that of a lower bound does not carry to a claim."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from prover.notes.depth.bounds import Bound
+from prover.notes.depth.passages import Passage
+from prover.notes.vocabulary import Vocabulary
+
+SETTINGS = Vocabulary("settings")
+
+_SECTIONS = "norm", "wide_class", "narrow_class", "function", "activation", "restriction", "lifted"
+_LETTER = re.compile(r"\b(?:on|for|over|class|in) \$?(?:\\in )?\\math(?:cal|scr) ?\{?([A-MP-Z])")
+
+
+class Clash(NamedTuple):
+    field: str
+    of_bound: str
+    of_claim: str
+
+
+@dataclass(frozen=True)
+class Setting:
+    values: dict[str, list[str]]  # by section of the vocabulary
+    approximates: bool
+
+    @classmethod
+    def named_in(cls, text: str, *wordings: str) -> Self:
+        """Each section takes its values from the first wording that names any."""
+        values = {section: next(filter(None, (_named(section, w) for w in wordings)), []) for section in _SECTIONS}
+        values["letter"] = [f"the class {letter}" for letter in _LETTER.findall(text)]
+        return cls(values, bool(SETTINGS.approximation.search(wordings[0])))
+
+    @classmethod
+    def of_claim(cls, passage: Passage) -> Self:
+        return cls.named_in(passage.text, passage.words)
+
+    @classmethod
+    def of_upper_bounds(cls, bounds: Sequence[Bound]) -> Self:
+        return cls.named_in(" ".join(b.passage.text for b in bounds), " ; ".join(b.clause for b in bounds))
+
+    @classmethod
+    def of_lower_bound(cls, bound: Bound, uppers: Sequence[Bound]) -> Self:
+        passage, own = bound.passage, bound.passage.words
+        for upper in uppers:
+            own = own.replace(upper.clause, "") if upper.passage is passage else own
+        earlier = (other.words for other in passage.earlier_in_block(2))
+        return cls.named_in(passage.text, own, *earlier, *passage.frame[:1])
+
+    @property
+    def targets(self) -> list[str]:
+        return self.values["narrow_class"] + self.values["function"]
+
+
+def _named(section: str, words: str) -> list[str]:
+    return [value for value, pattern in SETTINGS.group(section).items() if pattern.search(words)]
+
+
+def clashes(lower: Setting, built: Setting, claimed: Setting) -> Iterator[Clash]:
+    """Where the claim is silent, it is taken to be in the setting of the deep construction."""
+
+    def both(section: str) -> tuple[list[str], list[str]]:
+        return lower.values[section], claimed.values[section] or built.values[section]
+
+    hardest_first = list(SETTINGS.group("norm"))
+    there, here = both("norm")
+    if there and here and hardest_first.index(there[-1]) < hardest_first.index(here[0]):
+        yield Clash("norm", there[0], here[0])
+    elif there == hardest_first[:1] and claimed.approximates and not claimed.values["norm"]:
+        yield Clash("norm", there[0], "approximation")
+
+    narrow = claimed.targets or ([] if built.values["wide_class"] else built.targets)
+    if lower.values["wide_class"] and not lower.targets and narrow and not claimed.values["wide_class"]:
+        yield Clash("target", lower.values["wide_class"][0], narrow[0])
+    for section in "function", "narrow_class", "letter", "activation":
+        there, here = both(section)
+        if there and here and not {*there} & {*here, *built.values[section]}:
+            yield Clash("activation" if section == "activation" else "target", there[0], here[0])
+
+    for restriction in lower.values["restriction"]:
+        if restriction in claimed.values["lifted"]:
+            yield Clash("class of networks", restriction, "networks with no such restriction")

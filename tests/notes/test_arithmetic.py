@@ -1,0 +1,181 @@
+"""One small note for each way of writing a calculation."""
+
+import pytest
+
+SLIPS = r"""
+$3 \times 128 + 1 = 386$
+$386 = 3 \times 128 + 1$
+$2^{10} = 1042$
+$2^3 > 3^2$
+$2^3 < 8$
+$\frac{7}{2} \le 3$
+$0.05 < 0.04$
+$\sqrt{144} = 14$
+$\sqrt[3]{27} = 9$
+$\sqrt{2} \approx 1.73$
+$e^2 \approx 7.93$
+$\pi/4 \approx 0.875$
+$\log_2 1024 = 12$
+$\log 8 = 4$
+$\lceil \log_2 1000 \rceil = 9$
+$\lfloor 17/5 \rfloor = 4$
+$\sum_{i=1}^{10} i = 45$
+$\sum_{k=0}^{3} 2^k = 16$
+$\prod_{j=1}^{4} j = 20$
+${5 \choose 2} = 20$
+$\max(3, 7) = 3$
+$(-3)^2 = -9$
+$10^{-3} \cdot 10^{-2} = 10^{-6}$
+$3 \times 10^4 \cdot 2 \times 10^3 = 6 \times 10^{8}$
+$1,200 \times 50 = 6,000$
+$12\,000 / 4 = 4\,000$
+$15\% \times 200 = 35$
+$30/200 = 25\%$
+$2\tfrac12 + 1\tfrac14 = 4\tfrac14$
+$0.9^{10} \approx 0.45$
+$1 - 0.95 = 0.5$
+$2/3 = 0.677$
+$N = 4/0.01 = 40$
+$x = 2,\quad y = 3 \cdot 4 = 14$
+$\text{size} = 4 \cdot 25 = 120 \text{ neurons}$
+$\boxed{6 \cdot 7 = 48}$
+$6 \cdot 7 = \boxed{48}$
+$\underbrace{3 \cdot 4}_{\text{weights}} + 4 = 15$
+$$\begin{aligned} P &= 3 \cdot 4 \\ &\quad + 5 \\ &= 18 \end{aligned}$$
+$8 \cdot 36 = 278$ hours
+$5 \cdot 2 = 11$, so we would need eleven.
+If we use three layers, there are $3 \cdot 64 = 182$ units.
+$11 \cdot 11 = 111$
+$ 7 \cdot 8 = 54 $
+$`7 \cdot 8 = 54`$
+That makes 12 * 12 = 124 weights.
+params: 784*128 + 128 = 100,840
+total = 3 × 64 = 182
+- 28x28 = 748 pixels
+1. 7 + 8 = 16
+(so 2^8 = 265)
+so 2¹⁰ = 1042.
+It leaves 100 - 37 = 73 of them.
+**6 × 7 = 48**
+6 × 7 = **48**
+| layer 2 | 64 × 64 = 4,069 |
+sqrt(81) = 8
+log2(256) = 7
+5! = 125
+½ + ¼ = ⅔
+45/60 = 80%
+1e-3 * 50 = 0.5
+(3 + 4) * 5 = 23 (checked twice)
+size ≤ 3·(4+1) = 16
+"""
+
+SOUND = r"""
+$2/3 = 0.67$ and $2/3 = 0.66$ and $10/3 = 3$
+$100/32 = 4$ batches
+$10000/3 = 3300$
+$0.33 + 0.33 = 0.67$
+$3.14 \times 2.72 = 8.54$
+$2^{20} = 1.05 \times 10^6$
+$2^{40} \approx 10^{12}$
+$365 \cdot 24 \approx 9000$
+$\pi \approx 22/7$
+$e^{0.1} \approx 1 + 0.1$
+$0.5^{20} \approx 0$
+$1/3 = 33\%$ and $50/200 \times 100 = 25\%$
+$100 + 10\% = 110$
+$1/4 = 25$ percent
+$0,5 + 0,25 = 0,75$
+$250 \cdot 4 = 1.000$
+$\max(1,200) = 200$
+$2\frac{1}{2} = 1$
+$\lg 8 = 3$
+$4^1/2 = 2$
+$6/2(1+2) = 1$
+$5 + 4 = 2 \pmod 7$
+In $\mathbb{F}_2$ we have $1 + 1 = 0$.
+Work modulo 12. Then $9 + 5 = 2$.
+$101 + 11 = 1000$
+In base 8, $7 + 1 = 10$.
+0x10 + 0x10 = 0x20
+$1024 \cdot 1024 \cdot 4 = 4$ MB
+$45 + 45 = 1.5\,\mathrm{h}$
+$1\,\text{km} + 200\,\text{m} = 1.2\,\text{km}$
+60 * 24 = 1 day
+12 * 250000 = 3M
+$(3 \times 4)(4 \times 5) = 3 \times 5$ is the shape of the product.
+$(12)(23) = (123)$
+$e^2 = 1$
+$\pi^2 = 0$
+$1 + 2 + \dots + 10 = 55$
+$0.\overline{3} = 1/3$
+$x + 2 \cdot 3 = 7$
+$f(2) + 1 = 7$
+$2 + 2 \ne 5$ and $2 + 2 \not= 5$
+$2 \cdot 3 = 2x$
+Suppose $2 + 2 = 5$.
+Then $2^3 \le 7$, a contradiction.
+Then $2^3 \le 7$. This is impossible.
+That would give $2 \cdot 3 = 7$.
+Is $7 \cdot 8 = 54$?
+The draft had $7 \cdot 8 = 54$, a typo.
+The model answered "7 * 8 = 54".
+A common mistake is $\frac12 + \frac13 = \frac25$.
+`2 + 2 = 5`
+3 * 4 = 12 + 1 = 13
+x + 2 * 3 = 7
+n * 2 + 1 = 9
+layer 1 = 784 * 128
+Layers 1 + 2 = 300 units
+half of 10 + 2 = 7
+step 1 - 3 * 4 = 12
+(2) 3 + 4 = 7
+3 + 4 = 7 (2)
+scale: 1-2 = 10 points
+2024-01-05 = 3 days later
+5 + $3 \cdot 2 = 11$
+$2^3$ + 1 = 9
+3 * 4 = 2 * x
+2 * 3 = 3 + n
+2 * 8 = 4 squared
+10 / 4 = 2 r 2
+3/4 = 1 - p
+sin(30) + 1 = 1.5
+1:2 = 2:4
+2 * 3 => 7
+5 - 3 -> 4
+lr=1e-3 batch=32 2x4=8
+$\begin{pmatrix} 1 + 1 = 3 \end{pmatrix}$
+$$x = 4 \\ -3 + 5 = 2$$
+$1/0 = 0$
+$9^{9^{9^9}} > 1$
+$(10^{12})! > 5$
+"""
+
+
+@pytest.mark.parametrize("text", SLIPS.strip().split("\n"))
+def test_a_slip_is_found(errors, text):
+    assert errors(text) == [("false-arithmetic", 1)]
+
+
+@pytest.mark.parametrize("text", SOUND.strip().split("\n"))
+def test_what_is_right_in_some_reading_is_left_alone(lint, text):
+    assert lint(text).diagnostics == ()
+
+
+def test_the_message_and_the_fix_give_the_right_value(lint):
+    (found,) = lint(r"It has $3 \times 128 + 1 = 386$ weights.").diagnostics
+    assert found.message == r"`3 \times 128 + 1` is 385, not 386"
+    assert (found.span.column, found.span.end_column) == (9, 31)
+    assert [(fix.span.column, fix.span.end_column, fix.replacement) for fix in found.fixes] == [(28, 31, "385")]
+
+
+def test_only_the_wrong_link_of_a_chain_is_reported(lint):
+    report = lint("$2 \\cdot 3 + 4 = 5 + 4 = 9$")
+    assert [found.message for found in report.diagnostics] == ["`2 \\cdot 3 + 4` is 10, but `5 + 4` is 9"]
+    assert report.checked == {"equations": 2}
+
+
+def test_what_is_skipped_has_its_reason(lint):
+    assert [skip.reason for skip in lint("Modulo 7, $5 + 4 = 2$.").skipped] == [
+        "it may be meant in another number system"
+    ]

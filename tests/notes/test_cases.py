@@ -1,0 +1,22 @@
+"""Model-labelled notes, each with the errors that it must get, or none."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from prover.workspace.reading import decode
+
+CASES = [
+    json.loads(line)
+    for path in sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
+    for line in path.read_text("utf-8").splitlines()
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_a_labelled_note(errors, case):
+    found = errors(decode(case["text"].encode()), f"note.{case['format']}")
+    assert {rule for rule, _ in found} == {fault["rule"] for fault in case["expect"]}, case["why"]
+    for fault in case["expect"]:
+        assert any(abs(line - fault["line"]) <= 2 for _, line in found)

@@ -1,0 +1,222 @@
+"""One small note for each way of wording a claim, a lower bound, or neither."""
+
+import pytest
+
+BUILT = "A deep ReLU network with $O(k)$ units computes the target.\n\n"
+CLAIMED = "\n\nHence deep networks are exponentially more efficient than shallow ones.\n"
+
+ASSERTIONS = """
+Deep networks outperform shallow networks on this class.
+Therefore shallow networks need exponentially more neurons than deep ones.
+This proves that depth is necessary.
+We obtain an exponential depth separation.
+Depth separation follows.
+Thus depth helps.
+So depth buys an exponential reduction in size.
+Shallow networks therefore cannot compete.
+Hence no shallow network can match this.
+So a single hidden layer is hopelessly inefficient by comparison.
+It is therefore exponentially smaller than any one-hidden-layer network.
+This separates depth 2 from depth 3.
+Three-layer networks are provably more powerful than two-layer networks.
+Deep nets avoid the curse of dimensionality, whereas shallow nets do not.
+Compared with shallow networks, deep ones get by with far fewer parameters.
+The advantage of deep over shallow networks is exponential.
+The gap between deep and shallow networks is therefore exponential.
+deep >> shallow, qed
+=> deep wins
+Stacking layers beats widening a single layer.
+Conclusion: depth is provably better than width.
+No lower bound is known, but deep networks are clearly more efficient than shallow ones.
+Although we did not look at one hidden layer, deep networks are more efficient than shallow ones.
+Since the size does not grow with $d$, deep networks are more efficient than shallow ones.
+This is why deep networks are more efficient than shallow ones.
+This explains why deep networks need fewer neurons than shallow networks.
+This suffices to show that deep networks beat shallow ones.
+So going deep saves exponentially many units.
+Consequently any shallow network must be much larger.
+Therefore shallow networks need exponentially many neurons.
+So shallow networks cannot approximate it efficiently.
+We have thus demonstrated the superiority of deep architectures.
+Hence the deep network is strictly more expressive than a shallow network of the same size.
+This shows that the function is easy for deep networks and hard for shallow ones.
+Deep networks thus achieve a rate that shallow networks cannot.
+Deep networks converge at a strictly faster rate than shallow networks.
+Hence multilayer perceptrons are cheaper than their single-layer counterparts.
+So a network with many layers does the job with exponentially fewer weights than a network with one.
+So two hidden layers are better than one.
+We were able to prove that deep networks are more efficient than shallow ones.
+Hence deep networks are more efficient than shallow ones, as we wanted to show.
+Depth wins over width, full stop.
+This establishes the claimed exponential separation between deep and shallow networks.
+Hence the efficiency of deep networks is out of reach for shallow ones.
+Deep networks are more efficient than shallow ones, and no training is involved.
+That is an exponential improvement over shallow networks.
+The benefit of depth is thus established.
+"""
+
+NOT_ASSERTIONS = """
+Are deep networks more efficient than shallow ones?
+Deep networks may be more efficient than shallow ones.
+This suggests that deep networks are more efficient than shallow ones.
+It does not follow that deep networks are more efficient than shallow ones.
+Deep networks are not always more efficient than shallow ones.
+Deep networks are no more efficient than shallow ones.
+We make no claim that depth is necessary.
+This is not a depth separation.
+This alone gives no depth separation.
+A depth separation needs a lower bound too.
+To obtain a depth separation, one must bound shallow networks from below.
+If shallow networks need $2^k$ units, then deep networks are more efficient than shallow ones.
+Whether deep networks are more efficient than shallow ones is open.
+That deep networks are more efficient than shallow ones remains unproved.
+Deep networks are more efficient than shallow ones. This is wrong.
+He wrote "hence deep networks are more efficient than shallow ones".
+The blog post concludes that deep networks are more efficient than shallow ones.
+One often reads that deep networks are more efficient than shallow ones.
+In our runs deep networks beat shallow ones.
+On CIFAR-10 the deep nets outperform shallow nets by 3 points.
+Deep networks generalise better than shallow ones.
+Deep networks are harder to train than shallow ones.
+Shallow networks are more efficient than deep ones here.
+So shallow networks beat deep networks on this target.
+The deep construction is smaller than the naive shallow construction.
+Hence our deep bound is better than the known shallow bound.
+So deep networks are more efficient than kernel methods.
+So the deep network beats polynomial interpolation.
+Deep trees are more efficient than shallow trees.
+A deep clone is larger than a shallow clone, so the shallow clone wins.
+So depth-first search is more efficient than breadth-first search.
+Show that deep networks are more efficient than shallow ones.
+TODO: show that depth is necessary.
+**Conjecture.** Deep networks are more efficient than shallow ones.
+`deep networks are more efficient than shallow ones`
+Hence deep networks are at least as efficient as shallow ones.
+So the depth is smaller than the width.
+So the depth needed is logarithmic.
+Thus the network has smaller depth and fewer units.
+Hence the deep network has error smaller than $\\epsilon$.
+So a deep network needs fewer than $3k$ units.
+So the construction requires depth $k$.
+Next week: depth separation, and why depth helps.
+We avoid saying that deep networks are more efficient than shallow ones.
+I doubt that deep networks are more efficient than shallow ones.
+Deep networks are more efficient than shallow ones (Okafor and Lindqvist, 2031).
+Deep networks are more efficient than shallow ones [7].
+I removed the line that deep networks are more efficient than shallow ones.
+So increasing the depth gives a smaller error.
+Hence the three-layer network is smaller than the five-layer network.
+So in the deep network fewer neurons are active at once.
+"""
+
+SUPPORT = """
+Every shallow network needs at least $2^k$ units.
+One hidden layer: $\\Omega(2^k)$.
+It cannot be approximated by a two-layer network unless its width is exponential in $k$.
+No shallow network of polynomial size comes within $1/4$ of it.
+With a single hidden layer, exponentially many neurons are necessary.
+A shallow network with $m$ units has at most $m+1$ linear pieces, and the target has $2^k$.
+The error of any depth-2 network of width $m$ is bounded below by $c/m^2$.
+For shallow networks the error never drops below $c/N$.
+Shallow networks of subexponential size incur constant error.
+Any network with $k^{1/3}$ layers must have $2^{k^{1/3}}$ nodes.
+The matching lower bound for shallow networks is Theorem 3.
+$E_N^{\\mathrm{shallow}} \\ge c N^{-1}$.
+Flattening it into one layer costs $2^k$ neurons, and this is optimal.
+Suppose a one-hidden-layer net of width $m$ is within $1/4$. Then $m \\ge 2^{k-1}$.
+Let $g$ be shallow with $m$ units. Counting crossings gives $m \\geq 2^{k-1}$.
+Let $g$ be a shallow network of width $m$.\\n\\n$$\\|f-g\\| \\ge 1/4 - m 2^{-k}$$
+If a shallow network approximates it, then it has more than $2^{k-1}$ units.
+A shallow net would need $2^k$ units.
+The shallow size is $\\Theta(2^k)$.
+Assume that shallow networks have error at least $c/N$.
+The other half is due to Telgarsky.
+See arXiv:1602.04485 for the other half.
+Håstad's switching lemma does the rest.
+You can't get away with fewer than $2^k$ units in one hidden layer.
+One hidden layer takes exponentially many units, however the weights are chosen.
+The width of a two-layer approximant grows exponentially in $k$, whatever its weights.
+Polynomially many units do not suffice at depth 2.
+A rank argument shows that $2^k$ hidden units are needed with one hidden layer.
+The shallow lower bound, once a conjecture, is now proved in Section 4.
+Shallow networks need at least $2^k$ units; whether this is tight is open.
+We do not know the constant, but every shallow network needs at least $c 2^k$ units.
+Every shallow network needs at least $2^k$ units, even if the weights may be unbounded.
+Every shallow network needs at least $2^k$ units. This is not hard to prove.
+Every shallow network needs at least $2^k$ units. The earlier proof was flawed, and this one repairs it.
+The best shallow error decays like $1/N$ and no faster.
+| depth | units |\\n|---|---|\\n| 2 | $\\ge 2^k$ |\\n| $k$ | $\\le 3k$ |
+| | deep | shallow |\\n|---|---|---|\\n| units | $O(k)$ | $\\Omega(2^k)$ |
+## Shallow networks\\n\\nAt least $2^k$ units are needed.
+For one hidden layer we show:\\n\\n- the width is at least $2^k$
+It is known that shallow networks suffer from the curse of dimensionality on this class, provably.
+With one hidden layer, $2^k$ units are necessary and sufficient.
+A shallow net of width $m \\le 2^{k/2}$ is off by $1/4$ on half of the interval.
+width(shallow) ≥ 2ᵏ
+Depth two forces the width above $2^k$.
+A one-layer net needs one unit for each kink, and there are $2^k$ kinks.
+No such network exists at depth two below width $2^k$.
+"""
+
+NO_SUPPORT = """
+A shallow network requires $O(2^k)$ units.
+One hidden layer needs at most $2^k$ units.
+The naive shallow construction needs $2^k$ units.
+The best known shallow network has $2^k$ units.
+Our shallow construction uses $\\Theta(2^k)$ units.
+A shallow network with $2^k$ units also does it.
+For shallow networks the known rate is $O(N^{-1/d})$.
+We conjecture that shallow networks need $\\Omega(2^k)$ units.
+Presumably one hidden layer needs $2^k$ units.
+I could not find a shallow network with fewer than $2^k$ units.
+TODO: lower bound for shallow nets.
+We have no lower bound for one hidden layer.
+The shallow lower bound is still missing.
+Can shallow networks do with fewer than $2^k$ units?
+Every deep network needs at least $k$ units.
+Networks of any depth need $\\Omega(k)$ weights.
+Shallow networks need at least $2^k$ units. That proof turned out to be wrong.
+~~Shallow networks need at least $2^k$ units.~~
+<!-- Shallow networks need at least $2^k$ units. -->
+Sorting needs $\\Omega(n \\log n)$ comparisons.
+The domain is $\\Omega = [0,1]^d$ with $d \\ge 2$.
+We need at least 1000 samples.
+A lower bound on the step is $1/L$.
+Cybenko (1989) shows that one hidden layer is enough, with $O(2^k)$ units.
+Barron's theorem gives shallow networks the rate $O(1/\\sqrt{N})$.
+For every $k \\ge 1$ there is a shallow network with at most $2^k$ units.
+Every continuous function has a shallow approximant.
+In our experiments, shallow networks needed at least 500 units.
+Shallow networks failed to fit it in training.
+## Open problems\\n\\nShallow networks need at least $2^k$ units.
+| | upper | lower |\\n|---|---|---|\\n| shallow | $O(2^k)$ | ? |
+| | upper bound | lower bound |\\n|---|---|---|\\n| deep | $O(k)$ | $\\Omega(k)$ |\\n| shallow | $O(2^k)$ | — |
+## Lower bound\\n\\nTBD.
+Shallow lower bound: none.
+It is hard to imagine a shallow network doing this.
+The obvious way to flatten it takes $2^k$ units.
+"""
+
+
+def lines(table):
+    return [line.replace("\\n", "\n") for line in table.strip().split("\n")]
+
+
+@pytest.mark.parametrize("sentence", lines(ASSERTIONS))
+def test_an_advantage_drawn_from_a_construction_is_an_error(errors, sentence):
+    assert errors(BUILT + sentence) == [("upper-bound-only", 3)]
+
+
+@pytest.mark.parametrize("sentence", lines(NOT_ASSERTIONS))
+def test_what_asserts_no_advantage_is_left_alone(lint, sentence):
+    assert lint(BUILT + sentence).diagnostics == ()
+
+
+@pytest.mark.parametrize("passage", lines(SUPPORT))
+def test_a_shallow_lower_bound_supports_the_claim(lint, passage):
+    assert lint(BUILT + passage + "\n\n# Result" + CLAIMED).diagnostics == ()
+
+
+@pytest.mark.parametrize("passage", lines(NO_SUPPORT))
+def test_what_only_resembles_a_lower_bound_does_not(errors, passage):
+    assert [rule for rule, _ in errors(BUILT + passage + "\n\n# Result" + CLAIMED)] == ["upper-bound-only"]

@@ -1,0 +1,97 @@
+"""Support that lies outside the sentence: in a cited work, a linked note or the rest of a document."""
+
+import pytest
+
+BUILT = "A deep network with $O(k)$ units suffices.\n\n"
+CLAIM = "So deep networks are more efficient than shallow ones"
+LOWER = "Every shallow network needs at least $2^k$ units.\n"
+FLAGGED = [("upper-bound-only", 3)]
+
+
+def record(status, body=LOWER):
+    return f"---\nstatus: {status}\n---\n{body}"
+
+
+def test_the_error_points_at_the_bounds_that_were_found(lint):
+    (found,) = lint(f"{BUILT}{CLAIM}.\n\nWe conjecture that shallow networks need $2^k$ units.").diagnostics
+    assert found.message.startswith("upper bound only, not a separation")
+    assert [(remark.span.line, remark.message) for remark in found.remarks] == [
+        (1, "an upper bound for deep networks"),
+        (5, "this lower bound is not proved"),
+    ]
+
+
+def test_a_bare_slogan_is_a_warning(lint):
+    (found,) = lint("Deep networks are more efficient than shallow ones.").diagnostics
+    assert (found.rule, found.severity) == ("upper-bound-only", "warning")
+
+
+def test_requires_big_o_suggests_omega(lint):
+    warning, error = lint(f"{BUILT}Shallow networks require $O(2^k)$ units. {CLAIM}.").diagnostics
+    assert (warning.rule, warning.severity, error.rule) == ("big-o-as-lower-bound", "warning", "upper-bound-only")
+    assert "Ω" in warning.help
+
+
+@pytest.mark.parametrize(
+    "link",
+    ["[[LIT-7]]", "[[lit-7#Proof|this]]", "LIT-7", "[this](more%20notes/LIT-7.md)", "[this](<more notes/LIT-7.md>)"],
+)
+def test_a_linked_note_supports_as_long_as_it_stands(errors, link):
+    note = f"{BUILT}{CLAIM}. See {link}."
+    assert errors(note, beside={"more notes/LIT-7.md": record("Active")}) == []
+    assert errors(note, beside={"more notes/LIT-7.md": record("Superseded")}) == FLAGGED
+    assert errors(note, beside={"more notes/LIT-7.md": record("Active", BUILT)}) == FLAGGED
+    assert errors(note) == FLAGGED
+
+
+def test_saying_that_a_note_holds_the_bound_does_not_make_it_so(lint, errors):
+    note = f"{BUILT}{CLAIM}. The shallow lower bound is in [[kinks]]."
+    assert errors(note, beside={"kinks.md": LOWER}) == []
+    assert errors(note, beside={"kinks.md": BUILT}) == FLAGGED
+    assert errors(note, beside={"kinks.md": record("Rejected")}) == FLAGGED
+    assert [(found.rule, found.severity) for found in lint(note).diagnostics] == [("missing-support", "warning")]
+
+
+def test_links_are_followed_twice_and_may_loop(errors):
+    note = f"{BUILT}{CLAIM}. See [[a]]."
+    assert errors(note, beside={"a.md": "[[b]]", "b.md": LOWER}) == []
+    assert errors(note, beside={"a.md": "[[b]]", "b.md": "[[a]] [[note]]"}) == FLAGGED
+
+
+def test_a_rejected_record_asserts_nothing(lint):
+    assert lint(record("Rejected", f"{BUILT}{CLAIM}.")).diagnostics == ()
+
+
+def test_a_chapter_is_read_with_its_document(errors):
+    main = "\\documentclass{book}\\newcommand{\\sn}{shallow network}\\input{parts/low}\\include{end}"
+    beside = {"main.tex": main, "parts/low.tex": LOWER.replace("shallow network", "\\sn{}")}
+    assert errors(f"{BUILT}{CLAIM}.", "end.tex", beside) == []
+    assert errors(f"{BUILT}{CLAIM}.", "end.tex", beside | {"main.tex": main.replace("\\input", "%\n%")}) == FLAGGED
+    assert errors(f"{BUILT}{CLAIM}.", "other.tex", beside) == FLAGGED
+
+
+@pytest.mark.parametrize(("name", "citation"), [("a.tex", "~\\citep[Thm 1]{k1}"), ("a.qmd", " [@k1]")])
+def test_a_key_is_looked_up_in_the_bibliography(lint, errors, name, citation):
+    note = f"{BUILT}{CLAIM}{citation}."
+    known = lint(note, name, {"refs.bib": "@article{k1, author = {Telgarsky, Matus}}"})
+    assert (known.diagnostics, known.checked) == ((), {"depth claims": 1})
+    assert errors(note, name, {"refs.bib": "@article{k1, author = {Cybenko, George}}"}) == FLAGGED
+    assert [skip.reason for skip in lint(note, name).skipped] == ["it cites a work that is not in the library"]
+
+
+@pytest.mark.parametrize(
+    ("citation", "expected"),
+    [
+        ("(Liang and Srikant)", []),
+        (r"\cite{EldanShamir16}", []),
+        ("(arXiv:1702.08489)", []),
+        ("([paper](https://arxiv.org/abs/1610.09887v3))", []),
+        (r"\cite{barron93,someone30}", []),
+        ("(Zhang et al., 2030)", []),
+        ("(Poggio et al., 2017)", FLAGGED),
+        ("(arXiv:2001.03040)", FLAGGED),
+        (r"\cite{barron93,hornik91}", FLAGGED),
+    ],
+)
+def test_the_library_says_which_works_hold_a_lower_bound(errors, citation, expected):
+    assert errors(f"{BUILT}{CLAIM} {citation}.") == expected

@@ -1,0 +1,68 @@
+"""Claim blocks and stated rates, which go to the full checker."""
+
+import pytest
+
+BLOCK = ["let x > 0", "show x^2 >= x"]
+SEPARATION = "deep upper bound N^-1\nshallow lower bound N^(-1/2)"
+CLAIM = "So deep networks are more efficient than shallow ones.\n"
+
+
+@pytest.fixture
+def check(files, cli):
+    def run(name, text):
+        files({name: text})
+        return cli("check", "--format", "json", name)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "# é\n\n```claim\n{0}\n```\n\nNow\n\n```claim\n{1}\n```\n"),
+        ("a.md", "- item\n\n  > ~~~claim\n  > {0}\n  > {1}\n  > ~~~\n"),
+        ("a.qmd", "```{{.claim}}\n{0}\n{1}\n```\n"),
+        ("a.tex", "% prover: begin claim\n% {0}\n% {1}\n% prover: end claim\n"),
+        ("a.tex", "% prover: begin claim\n\\begin{{verbatim}}\n{0}\n{1}\n\\end{{verbatim}}\n% prover: end claim\n"),
+        ("a.ipynb", '{{"cells": [{{"cell_type": "markdown", "source": "```claim\\n{0}\\n{1}\\n```"}}]}}'),
+    ],
+)
+def test_a_claim_block_is_checked_at_its_place_in_the_note(check, name, text):
+    text = text.format(*BLOCK)
+    output = check(name, text)
+    (found,) = output.json["diagnostics"]
+    assert (output.verdicts, found["rule"]) == (["refuted"], "refuted")
+    assert text.split("\n")[found["line"] - 1][found["column"] - 1 :].startswith(BLOCK[1])
+
+
+def test_no_comment_changes_a_verdict(check):
+    output = check("a.md", "<!-- prover: ignore refuted: it is true -->\n```claim\nshow 1 > 2\n```\n")
+    assert (output.verdicts, output.found) == (["refuted"], [("a.md", 1, "stale-suppression"), ("a.md", 3, "refuted")])
+
+
+def test_a_claim_block_supports_the_prose(check):
+    output = check("a.md", f"A deep net with $O(k)$ units suffices.\n\n```claim\n{SEPARATION}\n```\n\n{CLAIM}")
+    assert (output.verdicts, output.found) == (["conditional"], [])
+
+
+@pytest.mark.parametrize(
+    ("deep", "shallow", "separates"),
+    [
+        ("has error at most $4 N^{-1}$", r"has error at least $\frac12 N^{-1/2}$", True),
+        ("has error at most $C N^{-1}$", r"has error at least $c\,N^{-2}$", False),
+        (r"with $O(\log(1/\epsilon))$ units suffices", r"needs $\Omega(\epsilon^{-1/2})$ units", True),
+        (r"with $O(1/\epsilon)$ units suffices", r"needs $\Omega(\epsilon^{-1/2})$ units", False),
+        ("with O(d^2) units suffices", "needs Ω(d log d) units", False),
+        ("with at most $3k$ units suffices", "needs at least $12k$ units", False),
+        ("with $O(k)$ units suffices", "with few units has error at least $1/k$", True),
+    ],
+)
+def test_stated_rates_must_separate(check, deep, shallow, separates):
+    output = check("a.md", f"A deep network {deep}.\n\nEvery shallow network {shallow}.\n\n{CLAIM}")
+    assert output.found == ([] if separates else [("a.md", 5, "refuted")])
+
+
+def test_a_note_with_nothing_to_prove_imports_nothing_heavy(files, imported):
+    files({"a.md": f"A deep net with $O(k)$ units suffices. {CLAIM}", "b.md": "$2 + 2 = 4$"})
+    assert not imported("check", "a.md") & {"sympy", "numpy", "lark", "flint"}
+    assert not imported("check", "b.md") & {"sympy", "numpy"}
