@@ -222,6 +222,8 @@ class Context:
             return step
         if not self.plausible(goal) or not self.first_time(goal):
             return None
+        if goal.op == "positive" and (self.points(goal.poly).value(goal.poly).margin == 0).any():
+            return None
         engine.nesting += 1
         try:
             return engine.search(self, goal, SIDE_CONDITION_STEPS / engine.nesting**2)
@@ -230,14 +232,16 @@ class Context:
 
     def instance(self, row: str, *arguments: Poly) -> Step | None:
         """A row of the axiom table, if its guards are easy to prove."""
-        guards = _all(self.quickly, ROWS[row](*arguments)[0])
+        wanted = ROWS[row](*arguments)[0]
+        guards = _all(self.quickly, wanted) if not self.ready or self.plausible(*wanted) else None
         return None if guards is None else steps.axiom(row, arguments, *guards)
 
     def sign(self, p: Poly) -> Step | None:
         """p > 0 or -p > 0."""
         goals = [positive(p), positive(-p)]
         known = next(filter(None, map(self.proved.get, goals)), None)
-        return known or next((s for prove in (self.at_once, self.quickly) for g in goals if (s := prove(g))), None)
+        likely = [g for g in goals if not known and (not self.ready or self.plausible(g))]
+        return known or next((s for prove in (self.at_once, self.quickly) for g in likely if (s := prove(g))), None)
 
     def weak_sign(self, p: Poly) -> Step | None:
         """p >= 0 or -p >= 0."""

@@ -16,7 +16,7 @@ from prover.search.constants import proved_bounds
 from prover.search.context import Context
 from prover.search.simplex import vanishing_combination
 
-MAX_COLUMNS = 500
+MAX_COLUMNS = 250
 MAX_PAIRED_FACTS = 14
 
 

@@ -19,6 +19,7 @@ from prover.search.rewriting import Rewrite
 
 POSTPONEMENT = 2.5
 VARIETY = 0.45  # each further move of one tactic has to wait longer, so that the other tactics get their turn
+CARRIED = 0.6  # the share of a move's cost that its subgoals inherit
 PROGRESS = 0.3  # a move that has had one subgoal proved is likely to be the right one
 
 
@@ -104,7 +105,7 @@ class Search:
 
     def _advance(self, node: _Node, move: Move, proof: Step | None) -> None:
         """Run a move until it finishes, fails, or has to wait."""
-        depth = node.depth + move.cost
+        depth = node.depth + move.cost * CARRIED
         try:
             while proof := self._request(move.attempt.send(proof), depth, node, move):  # type: ignore[arg-type]
                 pass

@@ -68,7 +68,7 @@ def slopes(context: Context, p: Poly, target: Atom, x: Atom) -> Iterator[tuple[P
     """Multiples of p as functions of x, each with a positive multiple of its slope where x is the target."""
     here, seen = context.algebra.normal(target.poly).new, {ZERO}
     for scaled in scalings(context, p, target):
-        context.engine.budget.spend(0.5)
+        context.engine.budget.spend(0.5 + len(p.terms) / 4)
         with suppress(Rejected, TooLarge, ZeroDivisionError):
             f = abstracted(scaled, target, x)
             if (slope := context.algebra.canonical(at(derivative(f, x)[0], x, here)).new) not in seen:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from prover.kernel.formulas import Formula, formula, nonnegative, positive
 from prover.kernel.functions import exp, inverse, log, positive_term
-from prover.kernel.polys import ONE, Atom, Poly
+from prover.kernel.polys import ONE, Atom, Poly, total
 from prover.search import laws, steps
-from prover.search.algebra import all_atoms, exponent_of, grouped, is_transcendental, sides, weight
+from prover.search.algebra import all_atoms, exponent_of, factors, grouped, is_transcendental, only_term, sides, weight
 from prover.search.context import Context
 from prover.search.lemmas import is_log_linear
 from prover.search.scheduler import Attempt, Goal, Move
 from prover.search.tactics.calculus import SMOOTH
-from prover.search.tactics.moves import in_cases
+from prover.search.tactics.moves import each, in_cases, touches_zero
 
 MAX_ROOT = 12
 
@@ -31,42 +31,51 @@ def _two_sides(p: Poly) -> Iterator[tuple[Poly, Poly]]:
             yield from ((part, part - p), (p - part, -part))
 
 
+def _likely_logarithm(context: Context, p: Poly) -> Poly:
+    """What log p will be once the signs of its factors are proved."""
+    unit, pieces = factors(p)
+    signed = [(s, n) for piece, n in pieces for s in (piece, -piece) if context.plausible(positive(s))]
+    if len(signed) != len(pieces):
+        return log(p)
+    return total([log(unit if positive_term(unit) else -unit), *(log(piece) * n for piece, n in signed)])
+
+
 def of_logarithms(context: Context, goal: Formula) -> Iterator[Move]:
     p = goal.poly
     hard = any(is_transcendental(a) or a.op == "factorial" or _is_root(p, a) for a in p.atoms)
+    again = any(a.op == "log" and a.free for a in p.atoms)
     for larger, smaller in dict.fromkeys(_two_sides(p)):
-        if not (larger and smaller and context.plausible(nonnegative(larger))):
+        if not (larger and smaller and context.plausible(positive(larger))):
             continue
-        if not context.plausible(positive(smaller)):
+        if not context.plausible(positive(smaller)) or touches_zero(context, smaller):
             if hard and positive(smaller) not in context.history and not context.plausible(nonnegative(-smaller)):
-                yield Move(1.5, in_cases(context, goal, positive(smaller)))
+                yield Move(1.2, in_cases(context, goal, positive(smaller)))
             continue
-        left, right = context.algebra.as_term(larger), context.algebra.as_term(smaller)
-        if not (left and right and positive_term(left.new) and positive_term(right.new)):
-            continue
-        gap = log(left.new) - log(right.new)
-        equations = (1, left.equation), (-1, right.equation)
-
-        def attempt(
-            root: int, gap: Poly = gap, base: Poly = right.new, equations: tuple[steps.Summand, ...] = equations
-        ) -> Attempt:
-            if root:
-                raised = yield Goal(context, formula(goal.op, exp(gap * root) - 1))
-                logs = laws.take_logs(raised, exp(gap * root), ONE)
-                logs = steps.combine(formula(goal.op, gap), (ONE / root, logs))
-            else:
-                logs = yield Goal(context, formula(goal.op, gap))
-            return steps.combine(goal, (base, laws.exponentiate(logs)), *equations)
-
+        gap = _likely_logarithm(context, larger) - _likely_logarithm(context, smaller)
         sums = len(larger.terms) > 1 and len(smaller.terms) > 1
-        again = any(a.op == "log" and a.free for a in p.atoms)
+        cost = (0.2 if hard else 0.9) + 0.8 * sums + 1.2 * again
         pure = hard and len(p.terms) == 2 and not again
-        yield Move(
-            (0.2 if hard else 0.9) + 0.8 * sums + 1.2 * again, attempt(0), min(weight(gap), weight(p) + 0.5), pure
-        )
-        root = math.lcm(*(int(n.denominator) for m in exp(gap).terms for a, n in m.factors if not is_transcendental(a)))
-        if 1 < root <= MAX_ROOT and not any(map(is_transcendental, exp(gap).atoms)):
-            yield Move(0.1, attempt(root), min(weight(exp(gap * root) - 1), weight(p)))
+        yield Move(cost, _compared(context, goal, larger, smaller, 0), min(weight(gap), weight(p) + 0.5), pure)
+        ratio = exp(gap)
+        root = math.lcm(*(int(n.denominator) for _, n in only_term(ratio).factors))
+        if 1 < root <= MAX_ROOT and not any(map(is_transcendental, ratio.atoms)):
+            yield Move(0.1, _compared(context, goal, larger, smaller, root), min(weight(ratio**root - 1), weight(p)))
+
+
+def _compared(context: Context, goal: Formula, larger: Poly, smaller: Poly, root: int) -> Attempt:
+    """Compare the logarithms of the sides, or, given a root to clear, their powers."""
+    yield from each(*(Goal(context, positive(side)) for side in (smaller, larger)))
+    left, right = context.algebra.as_term(larger), context.algebra.as_term(smaller)
+    if not (left and right and positive_term(left.new) and positive_term(right.new)):
+        return None
+    gap = formula(goal.op, log(left.new) - log(right.new))
+    if root:
+        ratio = exp(gap.poly * root)
+        raised = yield Goal(context, formula(goal.op, ratio - 1))
+        logs = steps.combine(gap, (ONE / root, laws.take_logs(raised, ratio, ONE)))
+    else:
+        logs = yield Goal(context, gap)
+    return steps.combine(goal, (right.new, laws.exponentiate(logs)), (1, left.equation), (-1, right.equation))
 
 
 def of_exponentials(context: Context, goal: Formula) -> Iterator[Move]:

@@ -11,7 +11,7 @@ from prover.kernel.functions import inverse, positive_term
 from prover.kernel.polys import ONE, ZERO, Poly, from_factors
 from prover.kernel.rules import Step
 from prover.search import steps
-from prover.search.algebra import all_atoms, degree, factors, grouped, terms_of
+from prover.search.algebra import all_atoms, degree, factors, grouped, is_transcendental, terms_of
 from prover.search.context import Context
 from prover.search.linear import by_linear_arithmetic
 from prover.search.scheduler import Attempt, Move
@@ -86,4 +86,5 @@ def multiply_facts(context: Context, goal: Formula) -> Iterator[Move]:
         yield from ()
         return by_linear_arithmetic(context, goal, rounds=2)
 
-    yield Move(1, attempt())
+    if not any(a.free and (a.op == "log" or is_transcendental(a)) for a in goal.poly.atoms):
+        yield Move(1 + 0.5 * len(context.history), attempt())

@@ -17,7 +17,7 @@ from prover.search.tactics.integers import climb
 from prover.search.tactics.substitution import using
 
 SYMPY_STEPS = 50
-ENCLOSING_STEPS = 600
+ENCLOSING_STEPS = 1000
 
 
 class Series:

@@ -84,7 +84,7 @@ def by_factorial_bounds(context: Context, goal: Formula) -> Iterator[Move]:
         for k in (n - rest for rest in sizes if rest != n):
             for bound in two:
                 yield from _by_bound(context, goal, bound, n, k)
-            for t in (ONE, k * fn.inverse(n), k * fn.inverse(n - k)) if k in sizes else ():
+            for t in (ONE, k * fn.inverse(n), k * fn.inverse(n - k)) if k in sizes and two else ():
                 if term := context.instance("binomial_term", n, k, t):
                     for form in lemmas.other_forms(context, context.restate(term)):
                         yield from using(context, goal, form, 0.4)
