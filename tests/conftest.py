@@ -13,14 +13,14 @@ from prover.cli import main
 SABOTAGE = """
 import os, pathlib, sys, time
 if "prover.workspace.worker" in sys.orig_argv:
-    from prover.verdicts.checker import Checker
-    check = Checker.check
-    def sabotaged(self, node):
+    from prover.verdicts import checker
+    judge = checker.judge
+    def sabotaged(node, *others):
         if node.name == "victim":
             pathlib.Path("reached").write_text(str(os.getpid()))
             {fault}
-        return check(self, node)
-    Checker.check = sabotaged
+        return judge(node, *others)
+    checker.judge = sabotaged
 """
 _numbers = itertools.count()
 

@@ -16,10 +16,10 @@ class Unusable(Exception):
 class _Stored(msgspec.Struct):
     format: Literal["prover certificates"]
     version: Literal[1]
-    certificates: Any
+    certificates: dict[str, Any]
 
 
-def write(folder: str, task: Task, certificates: object) -> None:
+def write(folder: str, task: Task, certificates: dict[str, Any]) -> None:
     path = _path(folder, task)
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -29,7 +29,7 @@ def write(folder: str, task: Task, certificates: object) -> None:
         raise CannotRun(f"cannot write {path}: {error.strerror}") from None
 
 
-def read(folder: str, task: Task) -> Any:
+def read(folder: str, task: Task) -> dict[str, Any]:
     path = _path(folder, task)
     try:
         with open(path, "rb") as file:

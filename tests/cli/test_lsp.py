@@ -9,8 +9,15 @@ import pytest
 from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
 
-BOUNDS = "assume fast: deep upper bound 4 N^-1\nassume hard: shallow lower bound N^(-1/2)\n"
-CLAIM = 'import "bounds.claim"\nclaim gap:\n  using bounds.fast, bounds.hard\n'
+BOUNDS = """\
+setting s:
+  target class F
+  norm uniform
+  size neurons
+assume fast in s: deep upper bound 4 N^-1
+assume hard in s: shallow lower bound N^(-1/2)
+"""
+CLAIM = 'import "bounds.claim"\nclaim gap in bounds.s:\n  using bounds.fast, bounds.hard\n'
 
 
 class Editor(LanguageClient):
@@ -54,7 +61,7 @@ def edit(files):
         await editor.start_io(sys.executable, "-m", "prover", "lsp")
         try:
             await editor.initialize_async(lsp.InitializeParams(lsp.ClientCapabilities(), root_uri=uri(".")))
-            await asyncio.wait_for(scenario(editor), 60)
+            await asyncio.wait_for(scenario(editor), 40)
         finally:
             await editor.shutdown_async(None)
             editor.exit(None)
@@ -90,16 +97,18 @@ def test_navigation_completion_and_an_unsaved_import(edit, files):
             await editor.shows("a.claim")
         assert "rests on: bounds.fast, bounds.hard" in hover.contents.value
         place = await editor.text_document_definition_async(at(lsp.DefinitionParams, "a.claim", 2, 28))
-        assert (place.uri, place.range.start.line) == (uri("bounds.claim"), 1)
+        assert (place.uri, place.range.start.line) == (uri("bounds.claim"), 5)
 
         editor.write("bounds.claim", BOUNDS.replace("assume hard", "conjecture hard"))
-        await editor.shows("a.claim", "upper-bound-only")
+        while not (found := (await editor.published[uri("a.claim")].get()).diagnostics):
+            pass
+        assert "upper bound only, not a separation" in found[0].message
 
-        editor.write("b.claim", "import \nshow 1 < 2 using rate_criterion.")
+        editor.write("b.claim", "import \nshow 1 < 2 using telgarsky2016.")
         modules = await editor.text_document_completion_async(at(lsp.CompletionParams, "b.claim", 0, 7))
-        items = await editor.text_document_completion_async(at(lsp.CompletionParams, "b.claim", 1, 32))
-        assert "rate_criterion" in [module.label for module in modules]
-        library = (Path(__file__).parents[2] / "claims/rate_criterion.claim").read_text("utf-8")
+        items = await editor.text_document_completion_async(at(lsp.CompletionParams, "b.claim", 1, 31))
+        assert "telgarsky2016" in [module.label for module in modules]
+        library = (Path(__file__).parents[2] / "claims/telgarsky2016.claim").read_text("utf-8")
         assert items and all(item.label in library for item in items)
 
     edit(scenario)

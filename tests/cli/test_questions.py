@@ -6,20 +6,24 @@ import pygraphviz
 import pytest
 
 BOUNDS = """\
-assume fast: deep upper bound 4 N^-1
-assume slow: deep upper bound 4 N^(-1/4)
-cite hard: shallow lower bound N^(-1/2)
+setting s:
+  target class F
+  norm uniform
+  size neurons
+assume fast in s: deep upper bound 4 N^-1
+assume slow in s: deep upper bound 4 N^(-1/4)
+cite hard in s: shallow lower bound N^(-1/2)
   source "A. Author 2020"
-show middle: deep upper bound 8 N^-1 using fast
+show middle in s: deep upper bound 8 N^-1 using fast
 """
 NOTE = """\
 # The gap
 
 ```claim
 import "../bounds.claim"
-claim gap:
+claim gap in bounds.s:
   using bounds.middle, bounds.slow, bounds.hard
-claim hope:
+claim hope in bounds.s:
   using bounds.fast
 ```
 """

@@ -9,15 +9,17 @@ import pytest
 from prover.workspace import cache, scheduling
 
 CLAIM = "Deep networks need only $O(n)$ neurons, so they are exponentially more efficient than shallow ones."
+SETTING = "setting s:\n  target class F\n  norm uniform\n  size neurons\n"
 CONTENTS = {
     "base.claim": [
-        "assume hard: shallow lower bound N^(-1/2)\n",
-        "conjecture hard: shallow lower bound N^(-1/2)\n",
-        "?",
+        f"{SETTING}{kind} hard in s: shallow lower bound N^(-1/2)" for kind in ("assume", "conjecture", "?")
     ],
-    "middle.claim": ['import "base.claim"\nshow hard: shallow lower bound N^(-2/3) using base.hard\n', "show 1 < 2\n"],
+    "middle.claim": [
+        'import "base.claim"\nsetting s like base.s:\nshow hard in s: shallow lower bound N^(-2/3) using base.hard',
+        "show 1 < 2",
+    ],
     "top.claim": [
-        f'import "{name}.claim"\nclaim gap:\n  deep upper bound N^-1\n  using {name}.hard\n'
+        f'import "{name}.claim"\nclaim gap in {name}.s:\n  deep upper bound N^-1\n  using {name}.hard'
         for name in ("base", "middle")
     ],
     "note.md": [f"{CLAIM} See [[bound]].\n", f"{CLAIM} See [the bound](bound.md).\n", "So $2 + 2 = 5$.\n"],

@@ -16,7 +16,13 @@ from prover.workspace import scheduling
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
 
 NEVER_RETURNS = "sum(range(10**18))"  # one call into C, deaf to signals
-CLAIMS = "show before: 1 < 2\nshow victim: 2 < 3\nshow after: 3 < 4\nshow user: 2 < 3 using victim\n"
+CLAIMS = """\
+assume fast: deep upper bound N^-1
+show before: 1 < 2
+show victim: deep upper bound 2 N^-1 using fast
+show after: 3 < 4
+show user: deep upper bound 3 N^-1 using victim
+"""
 
 
 @pytest.fixture
@@ -52,8 +58,8 @@ def stuck_worker():
 def test_a_call_that_does_not_return_costs_one_statement_and_is_not_stored(start):
     found, out = verdicts(start("--format", "json", "--timeout", "2", fault=NEVER_RETURNS))
     assert found[:3] + found[4:] == ["proved", "unproved", "proved", "proved"]
-    assert found[3] != "proved" and "did not return within 2 s" in out
-    assert verdicts(start("--format", "json"))[0] == ["proved"] * 5
+    assert found[3] in ("unproved", "flagged") and "did not return within 2 s" in out
+    assert verdicts(start("--format", "json"))[0] == ["proved", "conditional"] * 2 + ["proved"]
 
 
 @pytest.mark.parametrize("fault", ["os.kill(os.getpid(), 9)", "raise MemoryError"])
