@@ -10,6 +10,7 @@ from prover.findings import Diagnostic, Fix, Span
 from prover.graph.model import Cause, Program, Setting, Symbol, SymbolKind
 from prover.graph.scopes import Block
 from prover.kernel.terms import variable
+from prover.syntax.statements import Statement
 
 _SUGGESTION_POOL = 200
 
@@ -44,8 +45,18 @@ class Module:
     def cause(self, diagnostic: Diagnostic) -> Cause:
         return Cause(self.file, diagnostic.span, diagnostic.rule, diagnostic.message)
 
+    def require_read(self, line: Statement) -> None:
+        if line.fault:
+            raise Refused(self.cause(line.fault))
+
+    def duplicate(self, span: Span, name: str, first: Span) -> Cause:
+        return self.refuse(
+            span, "duplicate-name", f"`{name}` is already taken, at line {first.line}", "choose another name"
+        ).cause
+
     def unknown(self, span: Span, what: str, name: str, known: Iterable[str], help: str = "") -> Refused:
-        guesses = get_close_matches(name[:100], list(islice(known, _SUGGESTION_POOL)), n=1)
+        pool = list(islice(known, _SUGGESTION_POOL))
+        guesses = get_close_matches(name[:100], pool, n=1) or [n for n in pool if len(name) > 3 and name in n][:1]
         return self.misspelt(span, f"there is no {what} named `{name}`", guesses, help)
 
     def misspelt(self, span: Span, message: str, guesses: list[str], help: str) -> Refused:

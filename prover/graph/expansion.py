@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 BINDS_SIZE = {"N": SIZE}
 BINDS_ACCURACY = {"ε": ACCURACY}
+BINDS_BOTH = BINDS_SIZE | BINDS_ACCURACY
 
 
 class Expander:

@@ -37,9 +37,10 @@ def quantities_in(formula: Formula) -> list[str]:
     return [term.name for term in subterms(*terms_in(formula)) if term.op == "call" and is_quantity(term.name)]
 
 
-def check_compositions(module: Module, node: Node, formula: Formula) -> None:
+def check_compositions(module: Module, node: Node) -> None:
+    quantities = quantities_in(node.formula) if node.formula and node.uses else []
     for use in node.uses:
-        if use.node.kind not in ("composition", "lost") and ERROR_OF + use.name in quantities_in(formula):
+        if use.node.kind not in ("composition", "lost") and ERROR_OF + use.name in quantities:
             raise module.refuse(use.span, "unknown-name", f"`{use.name}` is not a composition")
 
 
@@ -96,8 +97,8 @@ def _variables_named(formula: Formula) -> list[Term]:
 
 
 def _condition(module: Module, block: Block, line: Statement, name: str) -> Holds:
-    start = max(line.source.partition("#")[0].rfind(name), 0)
-    span = line.span_of(start, start + len(name))
+    place = line.find(name)
+    span = line.span_of(place.start, place.end)
     node = find_label(module, block, name, span, "condition")
     if node.broken:
         raise Refused(node.broken)

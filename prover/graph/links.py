@@ -6,10 +6,11 @@ from itertools import chain
 
 from prover.findings import Span
 from prover.graph.context import Module, Refused
+from prover.graph.expansion import Expander
 from prover.graph.model import Node, Symbol, Use, is_provided
 from prover.graph.scopes import Block
 from prover.kernel.terms import Term
-from prover.syntax.statements import Reference, Statement
+from prover.syntax.statements import Reference, Statement, Using
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,13 @@ class Mention:
     values: Mapping[str, Term]
 
 
+def mention(
+    module: Module, line: Statement, block: Block, using: Using, bound: Mapping[str, Term] | None = None
+) -> Mention:
+    expander = Expander(module, block, line, bound, fresh_indices=True)
+    return Mention(line, block, using.premises, {value.left.name: expander(value.right) for value in using.values})
+
+
 def find_label(module: Module, block: Block, name: str, span: Span, what: str = "premise") -> Node:
     owner, own = module.owner(name, span)
     place = block if owner is module else owner.top
@@ -31,21 +39,21 @@ def find_label(module: Module, block: Block, name: str, span: Span, what: str = 
     raise module.unknown(span, what, name, (name.removesuffix(own) + label for label in known))
 
 
-def link(module: Module, user: Node, mention: Mention) -> list[Use]:
-    uses, unused = [], set(mention.values)
-    for reference in mention.references:
-        span = mention.line.span_of(reference.start, reference.end)
-        premise = find_label(module, mention.block, reference.name, span)
-        own = _own_block(module, premise, mention.block)
+def link(module: Module, user: Node, named: Mention) -> list[Use]:
+    uses, unused = [], set(named.values)
+    for reference in named.references:
+        span = named.line.span_of(reference.start, reference.end)
+        premise = find_label(module, named.block, reference.name, span)
+        own = _own_block(module, premise, named.block)
         given = {
             name: term
-            for name in mention.values
+            for name in named.values
             if own and (term := _let_variable(own, name, premise.file != module.file))
         }
-        values = {term: mention.values[name] for name, term in given.items()}
+        values = {term: named.values[name] for name, term in given.items()}
         if own and premise.file == module.file:
-            values = _namesakes(own, mention.block) | values
-        unused -= set(mention.values if premise.broken else given)
+            values = _namesakes(own, named.block) | values
+        unused -= set(named.values if premise.broken else given)
         if (lost := premise.scope.lost) and (values or lost is not user.scope.lost):
             raise Refused(lost)
         uses.append(Use(reference.name, span, premise, values))
@@ -55,7 +63,7 @@ def link(module: Module, user: Node, mention: Mention) -> list[Use]:
         message = f"`{name}` is not a `let` variable of a lemma or an imported result that this line uses"
         help = "`with` gives values to those variables, and to nothing else"
         rule = "illustrative-constant" if provided else "unknown-name"
-        raise module.refuse(mention.line.span_of_name(name), rule, message, help)
+        raise module.refuse(named.line.span_of_name(name), rule, message, help)
     return uses
 
 

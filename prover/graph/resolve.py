@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import PurePosixPath
 
-from prover.graph.blocks import NodeBuilder
+from prover.graph.blocks import build_nodes
 from prover.graph.context import Module, Refused
 from prover.graph.imports import LIBRARY, CannotImport, Loader, Source, library_names, library_source, no_files
 from prover.graph.model import Cause, Node, Program
@@ -43,7 +43,7 @@ class _Resolver:
             elif isinstance(content, Lost) and content.keyword == "import" and content.name and line.fault:
                 module.imports[content.name] = module.cause(line.fault)
         self._open.pop()
-        order, circles = checking_order(NodeBuilder(module).build(document.statements))
+        order, circles = checking_order(build_nodes(module, document.statements))
         for circle in circles:
             _break_circle(module, circle)
         self.program.nodes += order

@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from prover.graph.model import ACCURACY, SIZE, Cause, Node, Symbol
 from prover.kernel.terms import Term, subterms
@@ -33,6 +33,7 @@ class Block:
     names: dict[str, Meaning] = field(default_factory=dict)
     labels: dict[str, Node] = field(default_factory=dict)
     lost: Cause | None = None
+    doubted: set[str] = field(default_factory=set)  # the symbols that lost hypotheses may have been about
     shows: list[Node] = field(default_factory=list)
     hypotheses: list[Node] = field(default_factory=list)
     mentions: dict[str | None, list[int]] = field(default_factory=lambda: defaultdict(list))
@@ -49,6 +50,14 @@ class Block:
         for name in [None] if general else names:
             self.mentions[name].append(len(self.hypotheses))
         self.hypotheses.append(node)
+
+    def lose(self, cause: Cause, mentioned: Iterable[str]) -> None:
+        """Note a hypothesis that is left out. An unknown word in it may be letters run together."""
+        self.lost = cause
+        for word in mentioned:
+            for name in [word] if self.meaning(word) else [word, *word]:
+                meaning = self.meaning(name)
+                self.doubted |= symbol_names([meaning.term]) if isinstance(meaning, Symbol | Definition) else {name}
 
     def outwards(self) -> Iterator["Block"]:
         return (scope.block for scope in self.here().outwards())
@@ -103,6 +112,13 @@ class Scope:
                     seen |= names
                     waiting += names
         return sorted(found, key=lambda node: node.span)
+
+    def for_relation(self, terms: Sequence[Term]) -> "Scope":
+        """This scope, without `lost` if no lost hypothesis can bear on these terms."""
+        if not self.lost:
+            return self
+        names = symbol_names([*terms, *terms_in(tuple(node.formula for node in self.about(terms)))])
+        return self if any(names & scope.block.doubted for scope in self.outwards()) else replace(self, lost=None)
 
     def mentioning(self, name: str | None) -> Iterator[Node]:
         for scope in self.outwards():

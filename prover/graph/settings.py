@@ -27,6 +27,17 @@ def find_setting(module: Module, line: Statement, reference: Reference) -> Setti
     return owner.settings[name]
 
 
+def open_setting(module: Module, header: Statement) -> Setting:
+    """A name that is given twice stands for neither setting."""
+    name = getattr(header.content, "name", None) or ""
+    setting = Setting(module.qualified(name), module.file, header.span)
+    if name and (first := module.settings.setdefault(name, setting)) is not setting:
+        module.settings[name] = Setting(
+            first.name, first.file, first.span, broken=module.duplicate(header.span, name, first.span)
+        )
+    return setting
+
+
 def fill_setting(module: Module, setting: Setting, header: Statement) -> None:
     """Called once the whole file is read, in the order of the file."""
     if header.fault:
@@ -83,8 +94,7 @@ def _identity(module: Module, line: Statement, name: str) -> str:
 
 
 def _fields(module: Module, line: Statement, stated: set[str]) -> dict[str, Value]:
-    if line.fault:
-        raise Refused(module.cause(line.fault))
+    module.require_read(line)
     assert isinstance(line.content, Field)
     key = line.content.key
     keys = [f"shallow {key}", f"deep {key}"] if key in ("activation", "weights") else [key]

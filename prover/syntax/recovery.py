@@ -23,6 +23,8 @@ def salvage(source: str) -> Lost:
         name = PurePosixPath(source[start.end() :].strip("\"'“” ")).stem
     if keyword in ("let", "some", "using") or (keyword in ("show", "assume") and not start[3]):
         name = None
+    if keyword == "assume" and name and _BOUND.search(source):
+        keyword = "cite"  # a named bound is no hypothesis of the lines after it
     return Lost(keyword, name, _names(source[start.end(1) :]))
 
 

@@ -1,5 +1,6 @@
 """A claim file as written: located statements, with no name looked up yet."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -122,6 +123,10 @@ class Statement:
 
     def span_of(self, start: int, end: int) -> Span:
         return Span(self.span.line, self.span.column + start, self.span.line, self.span.column + end)
+
+    def find(self, word: str) -> Reference:
+        match = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", self.source)
+        return Reference(word, *(match.span() if match else (0, len(self.source))))
 
     def span_of_name(self, name: str) -> Span:
         return self.span_of(*self.places[name]) if name in self.places else self.span

@@ -179,6 +179,14 @@ def test_a_lost_hypothesis_marks_the_scope_only():
     assert (show.broken, show.scope.lost.span.line) == (None, 2)
 
 
+@pytest.mark.parametrize(
+    ("statement", "doubted"), [("2 + 2 = 5", False), ("z > 0", False), ("y > 0", True), ("w > 0", True)]
+)
+def test_a_lost_hypothesis_casts_doubt_only_on_what_it_may_be_linked_to(statement, doubted):
+    show = last(program_of(f"let x, z, w: real;let y > x;let K = 2 x;assume K > * 1;assume 2wv > 1;show {statement}"))
+    assert bool(show.scope.lost) == doubted
+
+
 def test_a_lemma_whose_last_show_is_lost_does_not_stand_for_an_earlier_one():
     program = program_of("lemma a:; show 1 < 2; show 1 < * 3;show 1 < 2 using a")
     assert last(program).uses[0].node.broken
