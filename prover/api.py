@@ -101,9 +101,11 @@ def check_paths(paths: StrPath | Iterable[StrPath]) -> Report:
 
 
 def _result_row(result: Result) -> tuple[str, str, list[str]]:
-    facts = (f"{label}: {text}" if label else text for label, text in text_format.details(result))
-    title = f"{result.name}: {result.statement}" if result.name else result.statement
-    return result.verdict, f"{result.file}:{result.span.line}", [title, *facts]
+    return (
+        result.verdict,
+        f"{result.file}:{result.span.line}",
+        [text_format.headline(result), *text_format.details(result)],
+    )
 
 
 def _diagnostic_row(found: Diagnostic) -> tuple[str, str, list[str]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-NEW_FILE = "import rate_criterion\ndeep upper bound 4 N^-1\nshallow lower bound 1/2 N^(-1/2)\n"
+NEW_FILE = "import yarotsky\ndeep upper bound 4 N^-1\nshallow lower bound 1/2 N^(-1/2)\n"
 
 
 def run(*command, **options):
@@ -60,7 +60,7 @@ def test_an_installed_copy_checks_the_library_and_a_new_file(package, source, tm
     assert [path for path in data if not (site / path).exists()] == []
 
     (tmp_path / "new.claim").write_text(NEW_FILE)
-    paths = ["new.claim", site / "prover" / "claims" / "rate_criterion.claim"]
+    paths = ["new.claim", site / "prover" / "claims" / "yarotsky.claim"]
     output = run(environment / "bin" / "prover", "check", "--format", "json", *paths, cwd=tmp_path)
     results = json.loads(output)["results"]
     assert (results[0]["file"], results[0]["verdict"]) == ("new.claim", "conditional")

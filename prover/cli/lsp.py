@@ -118,11 +118,8 @@ def changed_on_disk(_params: lsp.DidChangeWatchedFilesParams) -> None:
 def hover(params: lsp.HoverParams) -> lsp.Hover | None:
     if not (statement := server.statement_at(params.text_document.uri, params.position)):
         return None
-    facts = [*(details(statement.result) if statement.result else ()), *statement.details, *statement.setting.items()]
-    lines = [
-        f"{status(statement)}: {statement.text}",
-        *(f"{label}: {text}" if label else text for label, text in facts),
-    ]
+    lines = [f"{status(statement)}: {statement.text}", *(details(statement.result) if statement.result else ())]
+    lines += (f"{label}: {text}" for label, text in (*statement.details, *statement.setting.items()))
     return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.PlainText, "\n".join(lines)))
 
 

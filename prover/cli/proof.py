@@ -26,5 +26,5 @@ def _proof(argument: Argument, statement: Statement, paint: Paint) -> Iterator[s
     if not is_accepted(statement):
         yield f"  There is no proof: its status is `{status(statement)}`."
     yield from (f"  {paint.status(found.severity)}: {plain(found.message)}" for found in statement.problems)
-    for label, text in details(statement.result) if statement.result else ():
-        yield plain(f"  {label}: {text}" if label else f"  {text}")
+    if statement.result:
+        yield from (f"  {plain(line)}" for line in details(statement.result))

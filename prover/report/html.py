@@ -21,6 +21,8 @@ from prover.workspace.argument import Argument, holes, status
 from prover.workspace.records import Place, Statement
 from prover.workspace.run import Run
 
+WIDE = 7  # more statements than this seldom fit across the page, so their premises are stacked at the left
+
 # On a tangle of more edges than this, Graphviz's full effort takes minutes.
 MANY_EDGES = 300
 HASTY_LAYOUT = {"splines": "line", "nslimit": 0.2, "nslimit1": 1, "mclimit": 0.1}
@@ -29,8 +31,8 @@ HASTY_LAYOUT = {"splines": "line", "nslimit": 0.2, "nslimit1": 1, "mclimit": 0.1
 def page(run: Run, argument: Argument) -> str:
     drawing = graphs.Drawing(argument)
     by_file: dict[str, list[Statement]] = {name: [] for name in run.files}
-    for place, statement in sorted(argument.statements.items()):
-        by_file.setdefault(argument.file_of(place), []).append(statement)
+    for statement in sorted(argument.statements.values(), key=lambda s: (s.kind != "claim", not s.result, s.place)):
+        by_file.setdefault(argument.file_of(statement.place), []).append(statement)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("prover.report", "page"),
         autoescape=True,
@@ -72,6 +74,8 @@ def _pictures(drawing: graphs.Drawing) -> dict[str, list[Markup]]:
 def _laid_out(drawing: graphs.Drawing, places: list[Place]) -> Markup:
     graph = pygraphviz.AGraph(string=graphs.dot(drawing, places, linked=True))
     graph.graph_attr.update(bgcolor="transparent", ranksep=0.3, id=f"graph_{drawing.ids[places[0]]}")
+    if len(places) > WIDE:
+        graph.graph_attr.update(rankdir="LR", nodesep=0.12, ranksep=0.5)
     if graph.number_of_edges() > MANY_EDGES:
         graph.graph_attr.update(HASTY_LAYOUT)
     return _inline(graph.draw(format="svg", prog="dot").decode())

@@ -6,7 +6,7 @@ import operator
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, reduce
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import matplotlib
 from flint import arb
@@ -19,7 +19,8 @@ from prover.syntax.errors import Unreadable
 from prover.syntax.expressions import parse_expression
 
 POINTS = 120
-COLOURS = {"deep": "#2f81f7", "shallow": "#e8710a"}
+LARGEST = 1e6
+LINES = [("-", "#2f81f7"), ("--", "#e8710a"), ("o", "black")]  # deep, shallow, crossover
 STYLE = {"svg.fonttype": "none", "svg.hashsalt": "prover", "font.size": 9}
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 NOT_A_NUMBER = arb("nan")
@@ -39,78 +40,116 @@ OPERATIONS: dict[str, Callable[..., arb]] = {
 }
 
 
-class Curve(NamedTuple):
-    """Both coordinates are decimal logarithms, so that a crossover at 10^400 can be drawn."""
+# Coordinates are decimal logarithms, so that a crossover at 10^400 can be drawn.
+Point = tuple[float, float]
+Corner = Literal["upper left", "lower left"]
 
-    side: str
-    label: str
-    x: list[float]
-    y: list[float]
+
+class Rate(NamedTuple):
+    """A bound as a curve. Its points are (size, error), or (growing variable, size)."""
+
+    term: Term
+    variable: str
+
+    def point(self, at: float) -> Point:
+        """`at` runs from 0 towards the limit."""
+        return (_log10(self.term, -at), -at) if self.variable == "ε" else (at, _log10(self.term, at))
+
+    def is_above(self, point: Point) -> bool:
+        x, y = point
+        return _log10(self.term, y) >= x if self.variable == "ε" else _log10(self.term, x) >= y
+
+    def until(self, corner: Point) -> list[Point]:
+        last = -corner[1] if self.variable == "ε" else corner[0]
+        points = (self.point(last * step / POINTS) for step in range(POINTS + 1))
+        return [(x, y) for x, y in points if 0 <= x < LARGEST and abs(y) < LARGEST]
 
 
 @cache
 def plots(figures: tuple[Figure, ...]) -> list[str]:
+    """Error against size and size against accuracy; or, for bounds at a fixed accuracy, size against what grows."""
     terms = dict(_parsed(figures))
-    crossover = _log10(terms["crossover"], 0) if _unknowns(terms.get("crossover")) == set() else math.nan
-    return [svg for svg in (_error_plot(terms, crossover), _size_plot(terms, crossover)) if svg]
+    deep, shallow = _rate(terms.get("deep-bound")), _rate(terms.get("shallow-bound"))
+    if not deep or not shallow:
+        return []
+    of_accuracy = {deep.variable, shallow.variable} <= {"N", "ε"}
+    if not of_accuracy and deep.variable != shallow.variable:
+        return []
+
+    proved = _log10(terms["crossover"], math.nan) if "crossover" in terms and shallow.variable == "N" else math.nan
+    crossing = proved if math.isfinite(proved) else _crossing(deep, shallow)
+    corner = shallow.point(max(2, 2 * crossing) if of_accuracy else crossing + 0.5)
+    mark = shallow.point(crossing)
+    curves = deep.until(corner), shallow.until(corner)
+    if not all(curves):
+        return []
+    if of_accuracy:  # an exponential rate would flatten the other curve
+        curves = [(x, y) for x, y in curves[0] if y > 2 * min(corner[1], -1)], curves[1]
+
+    variable = "N" if of_accuracy else shallow.variable
+    marked = bool(crossing or math.isfinite(proved)) and all(map(math.isfinite, mark))
+    found = (
+        f"crossover: {variable} {'=' if math.isfinite(proved) and mark[0] < 7 else '≈'} {_whole(mark[0])}"
+        if marked
+        else ""
+    )
+    series = [*curves, [mark] if marked else []]
+    sizes = ["deep size that suffices", "shallow size that is needed", found]
+    if not of_accuracy:
+        return [_draw(series, sizes, variable, "size", "upper left")]
+    errors = ["deep error, at most", "shallow error, at least", found]
+    mirrored = [[(y, x) for x, y in points] for points in series]
+    return [
+        _draw(series, errors, "size N", "error", "lower left"),
+        _draw(mirrored, sizes, "accuracy ε", "size", "lower left"),
+    ]
 
 
-def _error_plot(terms: dict[str, Term], crossover: float) -> str | None:
-    last = max(4, 2 * crossover) if math.isfinite(crossover) else 6
-    curves = []
-    for side, label in ("deep", "deep error, at most"), ("shallow", "shallow error, at least"):
-        bound = terms.get(f"{side}-bound")
-        if bound and _unknowns(bound) == {"N"}:
-            curves.append(Curve(side, label, *_sample(bound, 0, last)))
-        elif bound and _unknowns(bound) == {"ε"}:
-            accuracies, sizes = _sample(bound, -6, -0.3)
-            curves.append(Curve(side, label, sizes, accuracies))
-    mark = None
-    if curves and math.isfinite(crossover) and _unknowns(terms.get("shallow-bound")) == {"N"}:
-        mark = crossover, _log10(terms["shallow-bound"], crossover)
-    return _draw(curves, "size N", "error", mark)
+def _rate(term: Term | None) -> Rate | None:
+    unknowns = {part.name for part in subterms(term) if part.name} if term else set()
+    return Rate(term, unknowns.pop()) if term and len(unknowns) == 1 else None
 
 
-def _size_plot(terms: dict[str, Term], crossover: float) -> str | None:
-    sizes = {side: terms[key] for side in COLOURS if (key := f"{side}-size") in terms}
-    unknowns = {name for size in sizes.values() for name in _unknowns(size) or ()}
-    if len(unknowns) != 1:
-        return None
-    if (unknown := unknowns.pop()) == "ε":
-        beyond = _log10(terms["shallow-bound"], 2 * crossover) if "shallow-bound" in terms else math.nan
-        first, last = min(-4, beyond), -0.3  # min passes over a NaN in second place
-    else:
-        first, last = 0, 3
-    labels = {"deep": "deep size that suffices", "shallow": "shallow size that is needed"}
-    curves = [Curve(side, labels[side], *_sample(size, first, last)) for side, size in sizes.items()]
-    return _draw(curves, "accuracy ε" if unknown == "ε" else unknown, "size", None)
+def _crossing(deep: Rate, shallow: Rate) -> float:
+    """About where deep starts to win, along the shallow curve; 0 if it always does. Only the picture rests on this."""
+
+    def loses(at: float) -> bool:
+        point = shallow.point(at)
+        return all(abs(coordinate) < LARGEST for coordinate in point) and deep.is_above(point)
+
+    low = max(filter(loses, (1.2**step / 10 for step in range(50))), default=0)
+    high = 1.2 * low
+    for _ in range(20):
+        middle = (low + high) / 2
+        low, high = (middle, high) if loses(middle) else (low, middle)
+    return low
 
 
-def _draw(curves: list[Curve], x_label: str, y_label: str, mark: tuple[float, float] | None) -> str | None:
-    if len(curves) < 2 or not all(curve.x for curve in curves):
-        return None
+def _draw(series: list[list[Point]], labels: list[str], x_label: str, y_label: str, legend: Corner) -> str:
     with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
         canvas = Canvas(figsize=(4.4, 3))
         axes = canvas.add_axes((0.16, 0.16, 0.8, 0.8), xlabel=x_label, ylabel=y_label)
         axes.spines[["top", "right"]].set_visible(False)
-        for curve in curves:
-            dashes = "-" if curve.side == "deep" else "--"
-            axes.plot(curve.x, curve.y, dashes, color=COLOURS[curve.side], label=curve.label)
+        for points, label, (line, colour) in zip(series, labels, LINES, strict=True):
+            if points:
+                axes.plot(*zip(*points, strict=True), line, color=colour, markerfacecolor="none", label=label)
         for axis in axes.xaxis, axes.yaxis:
             axis.set_major_locator(MaxNLocator(5, integer=True))
             axis.set_major_formatter(lambda exponent, _position: _power_of_ten(exponent))
-        if mark:
-            size = f"{10 ** mark[0]:,.0f}" if mark[0] < 7 else f"about {_power_of_ten(round(mark[0]))}"
-            axes.plot(*mark, "o", color="black", label=f"crossover: N = {size}")
-        axes.legend(frameon=False, loc="upper left" if curves[1].y[0] < curves[1].y[-1] else "lower left")
+        axes.legend(frameon=False, loc=legend)
         canvas.savefig(svg := io.StringIO(), format="svg", transparent=True, metadata={"Date": None})
-    return re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", svg.getvalue(), flags=re.DOTALL)
+    drawn = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", svg.getvalue(), flags=re.DOTALL)
+    return drawn.replace("#000000", "currentColor")
+
+
+def _whole(exponent: float) -> str:
+    return f"{10**exponent:,.0f}" if exponent < 7 else _power_of_ten(round(exponent))
 
 
 def _power_of_ten(exponent: float) -> str:
     if exponent != round(exponent):
-        return f"{arb(10) ** exponent:.2g}"
-    return "10" + str(round(exponent)).translate(SUPERSCRIPTS) if abs(exponent) < 1e6 else f"10^{exponent:.0e}"
+        return f"10^{exponent:.2f}"
+    return "10" + str(round(exponent)).translate(SUPERSCRIPTS)
 
 
 def _parsed(figures: tuple[Figure, ...]) -> Iterator[tuple[str, Term]]:
@@ -119,16 +158,6 @@ def _parsed(figures: tuple[Figure, ...]) -> Iterator[tuple[str, Term]]:
             yield figure.key, parse_expression(figure.formula)
         except Unreadable:
             continue
-
-
-def _unknowns(term: Term | None) -> set[str] | None:
-    return {part.name for part in subterms(term) if part.name} if term else None
-
-
-def _sample(term: Term, first: float, last: float) -> tuple[list[float], list[float]]:
-    places = (first + (last - first) * step / POINTS for step in range(POINTS + 1))
-    points = [(x, y) for x in places if abs(y := _log10(term, x)) < 1e100]
-    return [x for x, _ in points], [y for _, y in points]
 
 
 def _log10(term: Term, at: float) -> float:

@@ -34,11 +34,18 @@ def full_message(found: Diagnostic) -> str:
     return "\n".join(label + text for label, text in parts.items() if text)
 
 
-def details(result: Result) -> Iterator[tuple[str, str]]:
-    """What there is to say about a result besides its verdict, as labels and texts."""
+def headline(result: Result) -> str:
+    """The statement, with its name if that is not in it, as with the last line of a lemma."""
+    statement = result.statement.removesuffix(":")
+    return f"{result.name}: {statement}" if result.name and result.name not in statement else statement
+
+
+def details(result: Result) -> Iterator[str]:
+    """What there is to say about a result besides its verdict."""
     for figure in result.figures:
-        yield (figure.label, figure.formula) if figure.formula else ("", figure.label)
-    yield from grounds(result)
+        runs_on = not figure.formula or figure.label.endswith(("<", "=", ">", "like"))
+        yield f"{figure.label}{'' if runs_on else ':'} {figure.formula}".rstrip()
+    yield from (f"{label}: {text}" for label, text in grounds(result))
 
 
 def grounds(result: Result) -> Iterator[tuple[str, str]]:
@@ -52,11 +59,9 @@ def grounds(result: Result) -> Iterator[tuple[str, str]]:
 
 
 def _result(name: str, result: Result, paint: Paint) -> Iterator[str]:
-    title = f"[{plain(result.name)}]" if result.name else ""
-    yield f"{paint.status(result.verdict, result.verdict + title)}: {plain(result.statement)}"
+    yield f"{paint.status(result.verdict)}: {paint(plain(headline(result)), 'bold')}"
     yield f" {paint('-->', 'blue')} {name}:{result.span.line}:{result.span.column}"
-    for label, text in details(result):
-        yield from _footnote(" ", label, text, paint)
+    yield from (f"  {paint('=', 'blue')} {plain(line)}" for line in details(result))
 
 
 def _diagnostic(name: str, found: Diagnostic, report: FileReport, paint: Paint) -> Iterator[str]:
@@ -79,7 +84,8 @@ def _diagnostic(name: str, found: Diagnostic, report: FileReport, paint: Paint) 
         painted = paint.status(found.severity, underline) if sign == "^" else paint(underline, "blue")
         yield f"{margin} {bar} {' ' * width(before)}{painted}"
 
-    yield from _footnote(margin, "read as", found.read_as, paint)
+    if found.read_as != report.lines.get(found.span.line, "").strip():
+        yield from _footnote(margin, "read as", found.read_as, paint)
     yield from _footnote(margin, "help", found.help, paint)
     for fix in found.fixes:
         if fix.replacement.strip() not in found.help + found.message:
@@ -99,7 +105,7 @@ def _excerpt(line: str, span: Span) -> tuple[str, str, str]:
 
 
 def _footnote(margin: str, label: str, text: str, paint: Paint) -> Iterator[str]:
-    lead = f"{paint('=', 'blue')} {paint(plain(label), 'bold') + ': ' if label else ''}"
+    lead = f"{paint('=', 'blue')} {paint(label, 'bold')}: "
     for line in text.splitlines():
         yield f"{margin} {lead}{plain(line)}"
         lead = " " * (width(label) + 4)

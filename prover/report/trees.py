@@ -30,7 +30,9 @@ def impact(argument: Argument, root: Statement, paint: Paint) -> Iterator[str]:
 def heading(argument: Argument, statement: Statement, paint: Paint) -> str:
     name = f"{paint(plain(statement.name), 'bold')} " if statement.name else ""
     place = paint(plain(argument.where(statement.place)), "blue")
-    return f"{name}[{paint.status(status(statement))}] {plain(statement.text)}  {place}"
+    content = statement.text.partition(f" {statement.name}")[2].partition(":")[2].strip() if statement.name else ""
+    said = "a depth separation" if statement.kind == "claim" else content or statement.text
+    return f"{name}[{paint.status(status(statement))}] {plain(said)}  {place}"
 
 
 def _tree(

@@ -53,7 +53,7 @@ class Argument:
 
     def premises(self, statement: Statement) -> list[Statement]:
         """What its proof took or, if it has none, what it names."""
-        places = statement.used if is_accepted(statement) else (place for _, place in statement.listed)
+        places = statement.used or (() if is_accepted(statement) else [place for _, place in statement.listed])
         return [self.statements[place] for place in dict.fromkeys(places)]
 
     def consequences(self, statement: Statement) -> list[Statement]:
@@ -62,7 +62,7 @@ class Argument:
 
     def falls_with(self, statement: Statement) -> set[Place]:
         proofs = nx.subgraph_view(self.graph, filter_edge=lambda a, b: self.graph[a][b]["used"])
-        return nx.descendants(proofs, statement.place)
+        return {place for place in nx.descendants(proofs, statement.place) if self.statements[place].result}
 
     def file_of(self, place: Place) -> str:
         if place.path in self._names:

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 from prover.findings import Diagnostic
 from prover.graph.imports import LIBRARY
-from prover.graph.model import Node, Program
+from prover.graph.model import ACCURACY, Node, Program
+from prover.kernel.terms import apply, call
+from prover.syntax.formulas import Holds, Limit, Tends
 from prover.syntax.latex import latex
 from prover.syntax.printer import text
 from prover.workspace.paths import library_folder
@@ -22,6 +24,7 @@ class Outliner:
         self._program, self._project, self._checking = program, project, checking
         own = (node for node in program.nodes if node.file == program.file and node.kind != "let")
         self._own = sorted(own, key=lambda node: node.kind == "claim")  # a claim answers for a line that it shares
+        self._conditions = {node.formula: node for node in program.nodes if node.kind == "condition"}
         by_line = {node.span.line: node for node in self._own}
         self._problems: dict[Node | None, list[Diagnostic]] = defaultdict(list)
         for diagnostic in found:
@@ -52,11 +55,13 @@ class Outliner:
             used=tuple(map(self._place, self._used(node))),
             details=node.details,
             setting={field: text(value) for field, value in node.setting.fields.items()} if node.setting else {},
-            latex=latex(node.formula) if proofs and node.formula and not node.broken else "",
+            latex=_typeset(node) if proofs else "",
             proof=tuple(checker.proof(node)) if proofs and checker and findings.results else (),
         )
 
     def _used(self, node: Node) -> tuple[Node, ...]:
+        if node.kind == "assume" and isinstance(node.formula, Holds) and not node.broken:
+            return (self._conditions[node.formula],)
         accepted = any(result.accepted for result in self._checking.findings(node).results)
         return self._checking.checker.used(node) if accepted and self._checking.checker else ()
 
@@ -66,3 +71,10 @@ class Outliner:
         else:
             path = f"{self._project.root.rstrip('/')}/{node.file}"
         return Place(path, node.span.line, node.kind)
+
+
+def _typeset(node: Node) -> str:
+    if node.kind == "claim":
+        ratio = apply("div", call("shallow size", ACCURACY), call("deep size", ACCURACY))
+        return latex(Tends(ratio, "oo", node.limit or Limit(ACCURACY, "0+")))
+    return latex(node.formula) if node.formula and not node.broken else ""

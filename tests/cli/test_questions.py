@@ -62,6 +62,16 @@ def test_impact_counts_only_proofs_that_took_the_premise(cli):
     assert shape(cli("impact", "slow")) == ["slow [assumed]"]
 
 
+def test_impact_of_a_condition(files, cli):
+    cited = 'cite close: gap <= 1\n  needs bounded\n  source "A. Author 2019"'
+    files(
+        {"c.claim": f'condition bounded: "σ is bounded"\nsome gap\n{cited}\nassume bounded\nshow gap <= 2 using close'}
+    )
+    output = cli("impact", "bounded", "c.claim")
+    assert shape(output) == ["bounded [condition]", "└── [assumed]", "    └── [conditional]"]
+    assert output.out.endswith("1 accepted conclusion falls if it is withdrawn.\n")
+
+
 def test_an_unknown_name(cli):
     output = cli("why", "midle")
     assert (output.code, output.err) == (2, "prover: no statement is named `midle`; did you mean `middle`?\n")

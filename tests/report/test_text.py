@@ -21,7 +21,7 @@ def test_a_diagnostic_and_a_result():
     )
     assert printed(results=(result,), diagnostics=(found,), lines={9: "let x: real", 10: "show x/x = 1"}) == (
         """\
-conditional[gap]: claim gap
+conditional: claim gap
  --> a.claim:1:1
   = from: 65
   = rests on: a, b
