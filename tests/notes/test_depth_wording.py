@@ -107,6 +107,29 @@ I removed the line that deep networks are more efficient than shallow ones.
 So increasing the depth gives a smaller error.
 Hence the three-layer network is smaller than the five-layer network.
 So in the deep network fewer neurons are active at once.
+So the deep bound beats the shallow bound.
+Our bound for deep networks is smaller than our bound for shallow networks.
+It would be a mistake to conclude that deep networks are more efficient than shallow ones.
+Deep networks are more efficient than shallow ones, or so the story goes.
+Deep networks are more efficient than shallow ones, if the conjecture holds.
+Under Conjecture 2, deep networks are more efficient than shallow ones.
+Deep networks are more efficient than shallow ones: that is what we hope to prove.
+Deep networks are more efficient than shallow ones. Or are they?
+Deep networks are more efficient than shallow ones. At least, that is the conjecture.
+Deep networks are more efficient than shallow ones. (Not proved yet.)
+> Deep networks are more efficient than shallow ones.\\n\\nThis does not follow from your lemma.
+Please delete "deep networks are more efficient than shallow ones" from the abstract.
+The conclusion that deep networks beat shallow ones has no support here.
+It is too early to say that depth is necessary.
+We stop short of a depth separation.
+So we have half of a depth separation.
+This is a first step towards a depth separation.
+This gives a candidate for a depth separation.
+This is the easy direction of a depth separation.
+So the separation between deep and shallow layers of the ocean is stable.
+Hence deeper layers have fewer units than shallow layers.
+Title idea: deep networks beat shallow ones.
+So depth helps with optimisation.
 """
 
 SUPPORT = """
@@ -156,6 +179,36 @@ width(shallow) ≥ 2ᵏ
 Depth two forces the width above $2^k$.
 A one-layer net needs one unit for each kink, and there are $2^k$ kinks.
 No such network exists at depth two below width $2^k$.
+At depth two the price is $2^k$ neurons, and no cleverness lowers it.
+The set of shallow networks of width $2^{k-2}$ misses the ball of radius $1/4$ around the target.
+Width $2^{k/2}$ leaves a one-hidden-layer net with error $1/3$.
+A shallow net that gets within $1/4$ gives a protocol with $\\log m$ bits, so $\\log m \\geq k$.
+The shallow class does no better than the constant function until the width reaches $2^k$.
+Its correlation with any single neuron is at most $2^{-k}$, so $2^k$ of them are needed.
+The flattening of the tensor has rank $2^k$, and the rank is at most the number of hidden units.
+Writing $m$ for the shallow width, $2^k \\le m + 1$.
+$\\liminf_N N \\cdot E_N^{shallow} > 0$.
+$E_N(\\text{shallow}) \\asymp N^{-1}$.
+Shallow networks are exponentially large on this target, by Lemma 4.
+For two-layer networks the exponent $1/d$ cannot be improved.
+One hidden layer only works once the width passes $2^k$.
+Lemma 4 excludes polynomial-size networks of depth two.
+The target is not in the closure of the shallow networks of width $2^{k-1}$.
+A shallow net can get there only with exponentially many units.
+Shallow networks achieve error $\\epsilon$ only when $N \\gtrsim 1/\\epsilon$.
+Below $2^k$ units a flat net is no good.
+Shallow networks are provably inefficient here (Lemma 4).
+It is not hard to show that every shallow network needs $2^k$ units.
+Every shallow network needs $2^k$ units (proof omitted).
+We state without proof that every shallow network needs $2^k$ units.
+The proof of the shallow lower bound is deferred to the appendix.
+Any attempt to fit it with a shallow network of fewer than $2^k$ units fails.
+However it is trained, a shallow network needs $2^k$ units.
+Regardless of whether it has biases, a shallow network needs $2^k$ units.
+There is no hope for a shallow network with fewer than $2^k$ units.
+Every shallow network needs $2^k$ units. The argument fails for deep networks.
+The conjecture is true. Every shallow network needs $2^k$ units.
+I proved yesterday that one hidden layer won't do.
 """
 
 NO_SUPPORT = """

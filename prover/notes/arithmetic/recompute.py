@@ -86,13 +86,14 @@ class _Side:
     def significant_digits(self) -> int:
         return len(self.literal["digits"].replace(".", "").strip("0")) if self.literal else 1
 
-    def spread(self) -> arb:
-        """How far the value may move if the decimals in it were rounded. One such as 0.01 is taken as exact."""
+    def spread(self, places: int = 1) -> arb:
+        """How far the value may move if its decimals of so many places were rounded. 0.01 and 2.5 are exact."""
         spread = arb(0)
         decimals = _DECIMAL.findall(self.text)
         for written in list(dict.fromkeys(decimals))[:_MOST_ROUNDED]:
-            if len(written.replace(".", "").lstrip("0")) > 1 and not written.endswith(("25", "75", ".5")):
-                half = Fraction(1, 2 * 10 ** len(written.partition(".")[2]))
+            shown, significant = len(written.partition(".")[2]), len(written.replace(".", "").lstrip("0"))
+            if shown >= places and significant > 1 and not written.endswith(("25", "75", ".5")):
+                half = Fraction(1, 2 * 10**shown)
                 moved = replace(self.term, {number(Fraction(written)): number(Fraction(written) + half)})
                 spread += abs(_ball(meaning.value(moved)) - self.ball)
         return spread
@@ -155,10 +156,8 @@ def _may_hold(a: _Side, sign: str, b: _Side) -> bool:
     if sign in (">", ">="):
         return _may_hold(b, sign.replace(">", "<"), a)
     excess = _ball(a.poly - b.poly)
-    if sign == "<=":
-        return not excess > a.spread() + b.spread()
-    if sign == "<":
-        return not (excess > a.spread() + b.spread() or excess.is_zero())
+    if sign in ("<", "<="):
+        return not (excess > a.spread(places=2) + b.spread(places=2) or (sign == "<" and excess.is_zero()))
     if not abs(excess) > 0 or _rounds_to(a, b) or _rounds_to(b, a):
         return True
     if sign == "≈":

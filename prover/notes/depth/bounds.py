@@ -95,8 +95,8 @@ class _Clause:
         """There is no end to the wordings of a lower bound, so whatever is no construction gets the benefit."""
         if self.has("omega") or (self.has("pieces") and self.has("at_most", "needs", "figure")):
             return True
-        measured = self.has("shallow", "size", "error", "growth")
-        if measured and (self.has("at_least") or (self.has("impossible") and not self.has("density"))):
+        measured = self.has("shallow", "size", "error", "growth") or "≥" in self.words
+        if measured and (self.has("at_least", "every_shallow") or (self.has("impossible") and not self.has("density"))):
             return True
         if self.has("construction") and not self.has("universal"):
             return self.has("optimal")
@@ -104,18 +104,29 @@ class _Clause:
             return True
         if any(BOUNDS.named.search(label) and "upper" not in label for label in self.passage.frame[:2]):
             return self.has("quantity")
-        return self.has("shallow") and self.has("growth") and not self.has("upper", "only_need", "density")
+        return self.has("shallow") and not self.has("sure_upper") and self._is_quantitative()
+
+    def _is_quantitative(self) -> bool:
+        return self.has("growth") or (self.has("size", "error") and self.has("figure"))
 
     def _limits_some_network(self) -> bool:
         """With no word on which networks it binds, a bound must be unmistakable."""
+        if self.has("non_member"):
+            return not self.side
         if self.has("omega", "falls_short"):
             return self.has("size", "network", "error")
         if self.has("pieces") and self.has("at_most"):
-            return self.has("size") and not self.has("deep")
+            return self.has("size") and not self.has("deep", "construction")
         needs = self.has("needs") and not self.has("only_need")
         if self.has("every_network"):
             return (needs and self.has("size")) or (self.has("at_least") and self.has("size", "error"))
-        return needs and self.has("size") and self.has("at_least")
+        stark = (
+            not self.has("deep")
+            and self.has("growth")
+            and self.has("impossible", "necessary")
+            and not self.has("construction")
+        )
+        return (stark and self.has("size", "necessary")) or (needs and self.has("size") and self.has("at_least"))
 
 
 def _flaw(clause: _Clause, words: str, previous: Bound | None) -> str:
@@ -123,7 +134,7 @@ def _flaw(clause: _Clause, words: str, previous: Bound | None) -> str:
     before, _, after = ("", "", "") if passage.block.kind == "row" else passage.words.partition(words)
     if passage.after and CLAIMS.looks_back.search(passage.after.words):
         after += f" {passage.after.words}"
-    settled = BOUNDS.settled.search(words + after)
+    settled = BOUNDS.settled.search(" ".join((*passage.frame[:1], words + after)))
     if not settled and (BOUNDS.retracted.search(before + words) or BOUNDS.takes_back.search(after)):
         return "this lower bound is taken back"
     doubted = BOUNDS.unproved.search(words) or BOUNDS.belief.search(before) or passage.words.endswith("?")

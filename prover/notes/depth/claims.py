@@ -101,9 +101,10 @@ def _doubts(passage: Passage, claim: re.Match[str], concluded: bool) -> Iterator
 
 
 def _names_one_network(passage: Passage) -> bool:
-    """It speaks of "the shallow network", and an earlier sentence has one for it to mean."""
-    earlier = islice(passage.predecessors(), _LONGEST_ARGUMENT)
-    return "THE SHALLOW" in passage.words and any("SHALLOW" in other.words for other in earlier)
+    """It speaks of "the shallow network", and the note has one of a definite size for that to mean."""
+    earlier = (other.words for other in islice(passage.predecessors(), _LONGEST_ARGUMENT))
+    shallow = " ".join(words for words in earlier if "SHALLOW" in words)
+    return "THE SHALLOW" in passage.words and bool(shallow) and not re.search(r"\^|BIGO", shallow)
 
 
 def _is_quoted(passage: Passage, claim: re.Match[str]) -> bool:
@@ -118,6 +119,8 @@ def _is_quoted(passage: Passage, claim: re.Match[str]) -> bool:
 def _is_refuted_nearby(passage: Passage) -> bool:
     before, after = passage.before, passage.after
     if after and CLAIMS.looks_back.search(after.words) and CLAIMS.fallacy.search(after.words):
+        return True
+    if after and CLAIMS.afterthought.search(after.words):
         return True
     announced = [*passage.earlier_in_block(2), *([before] if before and before.words.endswith(":") else [])]
     return any(CLAIMS.announces_fallacy.search(earlier.words) for earlier in announced)

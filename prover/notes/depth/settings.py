@@ -24,14 +24,16 @@ class Clash(NamedTuple):
 @dataclass(frozen=True)
 class Setting:
     values: dict[str, list[str]]  # by section of the vocabulary
-    approximates: bool
+    words: str
 
     @classmethod
     def named_in(cls, text: str, *wordings: str) -> Self:
         """Each section takes its values from the first wording that names any."""
         values = {section: next(filter(None, (_named(section, w) for w in wordings)), []) for section in _SECTIONS}
         values["letter"] = [f"the class {letter}" for letter in _LETTER.findall(text)]
-        return cls(values, bool(SETTINGS.approximation.search(wordings[0])))
+        for section, phrase in ("some_class", SETTINGS.some_class), ("some_function", SETTINGS.some_function):
+            values[section] = [found["name"] for found in phrase.finditer(wordings[0])]
+        return cls(values, " ".join(wordings))
 
     @classmethod
     def of_claim(cls, passage: Passage) -> Self:
@@ -68,10 +70,16 @@ def clashes(lower: Setting, built: Setting, claimed: Setting) -> Iterator[Clash]
     there, here = both("norm")
     if there and here and hardest_first.index(there[-1]) < hardest_first.index(here[0]):
         yield Clash("norm", there[0], here[0])
-    elif there == hardest_first[:1] and claimed.approximates and not claimed.values["norm"]:
+    elif there == hardest_first[:1] and SETTINGS.approximation.search(claimed.words) and not claimed.values["norm"]:
         yield Clash("norm", there[0], "approximation")
 
-    narrow = claimed.targets or ([] if built.values["wide_class"] else built.targets)
+    def unlisted(section: str) -> list[str]:
+        """A target that is in none of our tables, but that the claim and the construction call by one name."""
+        return [name for name in claimed.values[section] if name in built.values[section] and name not in lower.words]
+
+    if lower.values["function"] and not claimed.targets and not built.targets and (other := unlisted("some_function")):
+        yield Clash("target", lower.values["function"][0], other[0])
+    narrow = claimed.targets or ([] if built.values["wide_class"] else built.targets or unlisted("some_class"))
     if lower.values["wide_class"] and not lower.targets and narrow and not claimed.values["wide_class"]:
         yield Clash("target", lower.values["wide_class"][0], narrow[0])
     for section in "function", "narrow_class", "letter", "activation":

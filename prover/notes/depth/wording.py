@@ -21,7 +21,7 @@ _SIGNS = {
 _SIGN = re.compile(r"\\([A-Za-z]+|.)|[<>]=|[=-]{1,2}>|[⩾≳≫⩽≲≪⟹]|&[gl]e;")
 _TYPOGRAPHY = re.compile(
     r"math\w+|text\w*|emph|[hbt]?rule|hline|(?:top|mid|bottom)rule|left|right|[bB]igg?[lr]?|(?:wide)?(?:tilde|hat)"
-    r"|operatorname|q?quad|noindent|(?:small|med|big)skip|bf|it|em|rm|sf|cal|displaystyle|underline|[\W\d]"
+    r"|operatorname|q?quad|noindent|(?:small|med|big)skip|bf|it|em|rm|sf|cal|displaystyle|underline|pause|alert|[\W\d]"
 )
 _ACCENT = re.compile(r"""\\["'`^~]\{?([A-Za-z])\}?|[\u0300-\u036f]""")
 _MARKUP = re.compile(
@@ -36,7 +36,7 @@ _CONTRACTION = re.compile(r"\b(?:can['’]?t|can not)\b|(n['’]t|(?<=does)nt|(?
 
 def plain(text: str) -> str:
     """The text without markup or accents, on one line, in its own letter case."""
-    text = _ACCENT.sub(r"\1", unicodedata.normalize("NFKD", _MARKUP.sub(" ", text)))
+    text = _ACCENT.sub(r"\1", unicodedata.normalize("NFKD", _MARKUP.sub(" ", text.replace("∉", r"\notin "))))
     return " ".join(_SPACING.sub(" ", _SIGN.sub(_spell, text)).split())
 
 
