@@ -57,7 +57,8 @@ def encode(proof: Step, model: Model | None = None) -> Table:
 
     for step in steps_in_order(proof):
         index(step)
-    return [*table, ["tuple", index(proof), index(model)]]
+    table.append(["tuple", index(proof), index(model)])
+    return table
 
 
 def _rational(text: str) -> fmpq:

@@ -61,6 +61,11 @@ def grouped(p: Poly, wanted: Callable[[Atom], object]) -> dict[Poly, Poly]:
     return groups
 
 
+def powers_of(p: Poly, a: Atom) -> dict[Poly, Poly]:
+    """p as a polynomial in one atom."""
+    return grouped(p, lambda b: b is a)
+
+
 def exponent_of(m: Monomial, a: Atom) -> Rational:
     return next((n for b, n in m.factors if b is a), 0)
 

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from flint import fmpq
-
 from prover.kernel.axioms import ROWS
-from prover.kernel.formulas import LIMITS, SIGNS, Formula, formula, integer, nonnegative, positive, zero
-from prover.kernel.functions import evidently_integer, inverse
-from prover.kernel.polys import ONE, UNIT, ZERO, Atom, Poly
+from prover.kernel.formulas import LIMITS, SIGNS, Formula, formula, integer, nonnegative, positive
+from prover.kernel.functions import evidently_integer
+from prover.kernel.polys import ONE, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import all_atoms, by_key, divide, only_term, unwrapped, variables
+from prover.search.algebra import by_key, variables
 from prover.search.budget import Budget
 from prover.search.constants import nearby_integers
+from prover.search.equations import solve_an_equation
 from prover.search.normal import Normaliser
 from prover.search.numeric import Points
+from prover.search.points import surely_breaks
 from prover.search.sampling import boundaries, draw, drawing_order, polys_in, unknowns
 
 if TYPE_CHECKING:
@@ -73,7 +73,8 @@ class Context:
         given.sort(key=lambda s: (bool(s.conclusion.parts), max((a.depth for a in s.conclusion.poly.atoms), default=0)))
         for step in given:
             self.proved.setdefault(step.conclusion, step)
-            self._note_plain_sign(step)
+            if (signed := laws.sign_of_variable(step)) and signed.conclusion.free.isdisjoint(self.solved):
+                self.signs.setdefault(signed.conclusion.poly.atoms[0], signed)
         while True:
             self.algebra = Normaliser(self)
             self.facts: list[Step] = []  # inequalities and equations
@@ -85,22 +86,13 @@ class Context:
                 pending += self._record(step)
             self._failed.clear()
             self.cache.clear()
-            if lost_signs := self._solve_an_equation():
-                given = [*lost_signs[1:], *given]
-            elif signed := self._find_signs():
-                given += signed
+            if solution := solve_an_equation(self):
+                x, self.solved[x] = solution
+                given += [self.signs.pop(x)] if x in self.signs else []
+            elif signs := self._find_signs():
+                given += signs
             else:
                 return
-
-    def _note_plain_sign(self, step: Step) -> None:
-        f = step.conclusion
-        if f.op in ("positive", "nonnegative") and len(f.poly.terms) <= 2 and len(f.poly.atoms) == 1:
-            x, offset = f.poly.atoms[0], f.poly.terms.get(UNIT, 0)
-            slope = f.poly.terms.get(next(iter(x.poly.terms)))
-            plain = x.op == "variable" and slope and len(f.poly.terms) == 1 + bool(offset) and x not in self.solved
-            if slope and plain and (offset < 0 or (offset == 0 and f.op == "positive")):
-                signed = steps.combine(positive(x.poly * slope / abs(slope)), (1 / abs(slope), step))
-                self.signs.setdefault(x, signed)
 
     def _record(self, step: Step) -> list[Step]:
         """File a fact, and return whatever it unlocks."""
@@ -111,7 +103,7 @@ class Context:
         if f.op == "or" and any(map(self.at_once, f.parts)):
             return []
         if f.op in SIGNS:
-            step = self.tightened(self.restate(self.tightened(step)))
+            step = laws.tightened(self.restate(laws.tightened(step)))
             f = step.conclusion
         elif f.op == "integer":
             step = self.algebra.tidy(f.poly).carry(step)
@@ -123,44 +115,6 @@ class Context:
         (self.facts if f.op in ("positive", "nonnegative", "zero") else self.others).append(step)
         return laws.without_extremes(step)
 
-    def _solve_an_equation(self) -> list[Step]:
-        """Eliminate one unknown. Return its equation, then what was known of its sign."""
-        for step in self.facts:
-            if step.conclusion.op == "zero":
-                options = [(x, v) for x in unknowns([step.conclusion.poly]) for v in boundaries(x, [step.conclusion])]
-                for x, value in sorted(options, key=lambda option: self._cost_of_solving(*option)):
-                    if (x.integer and not evidently_integer(value)) or x in all_atoms(value):
-                        continue
-                    if equation := self._root_of(step, x, value) or self.at_once(zero(x.poly - value)):
-                        self.solved[x] = equation
-                        return [equation, *([self.signs.pop(x)] if x in self.signs else [])]
-        return []
-
-    def _cost_of_solving(self, x: Atom, value: Poly) -> tuple[bool, int, int, bool]:
-        """Keep the variables that range over an interval, and avoid new functions."""
-        bounds = sum(step.conclusion.free == {x} for step in self.facts) + (x in self.signs)
-        tied = sum(x in step.conclusion.free for step in self.facts if step.conclusion.op == "zero")
-        return bounds > 1, tied, sum(a.op in ("log", "power") for a in all_atoms(unwrapped(value))), x.integer
-
-    def _root_of(self, equation: Step, x: Atom, value: Poly) -> Step | None:
-        """x = value, where the equation is x - value times something that is not 0."""
-        here, there = self.algebra.normal(x.poly), self.algebra.tidy(value)
-        if len(here.new.terms) != 1 or x in all_atoms(there.new):
-            return None
-        side = next(iter(here.new.terms.values()))
-        rest, cofactor = divide(equation.conclusion.poly, only_term(here.new), there.new * side)
-        if not cofactor or not (nothing := self.algebra.canonical(rest)).new == ZERO:
-            return None
-        if not (term := self.algebra.as_term(cofactor * side)):
-            return None
-        over, gap = inverse(term.new), here.new - there.new
-        summands = (
-            (over, equation),
-            (-over, nothing.carry_back(steps.combine(zero(ZERO)))),
-            (-gap * over, term.equation),
-        )
-        return steps.combine(zero(x.poly - value), (1, here.equation), (-1, there.equation), *summands)
-
     def _find_signs(self) -> list[Step]:
         unsigned = [x for x in variables_of(self.facts) if x not in self.signs]
         found = {x: s for x in unsigned if (s := self.at_once(positive(x.poly)) or self.at_once(positive(-x.poly)))}
@@ -169,21 +123,6 @@ class Context:
 
     def restate(self, fact: Step) -> Step:
         return self.algebra.canonical(fact.conclusion.poly).carry(fact)
-
-    def tightened(self, fact: Step) -> Step:
-        """Round an inequality between integers to the strongest that it implies."""
-        f = fact.conclusion
-        varying = Poly({m: c for m, c in f.poly.terms.items() if m is not UNIT})
-        if f.op not in ("positive", "nonnegative") or not varying or not evidently_integer(varying):
-            return fact
-        step_size = abs(next(iter(varying.terms.values())))
-        for c in varying.terms.values():
-            step_size = step_size.gcd(c)
-        least = -f.poly.terms.get(UNIT, fmpq(0)) / step_size
-        if f.op == "nonnegative" and least.q == 1:
-            return fact
-        rounded = varying / step_size - (int(least.floor()) + 1)
-        return laws.rounded_up(steps.integral(rounded), steps.combine(positive(rounded + 1), (1 / step_size, fact)))
 
     # Side conditions
 
@@ -292,9 +231,15 @@ class Context:
             points = max(points, draw(Points({}, SAMPLES * 4), order[::-1], facts), key=lambda found: found.count)
         return points
 
-    def plausible(self, *goals: Formula) -> bool:
-        """Whether no sample point breaks any of the goals."""
-        return not any(self.points(*polys_in(goal)).breaks(goal).any() for goal in goals)
+    def plausible(self, *goals: Formula, doubting: bool = False) -> bool:
+        """Whether no sample point breaks any of the goals. If doubting, a point where floats misled is dropped."""
+        for goal in goals:
+            points = self.points(*polys_in(goal))
+            if (broken := points.breaks(goal)).any():
+                if not doubting or not goal.free or surely_breaks(points.where(broken), goal):
+                    return False
+                self._points = points.where(~broken)
+        return True
 
     def boundaries(self, x: Atom) -> list[Poly]:
         """Candidates for bounds on a variable, including those of any variable that bounds it."""

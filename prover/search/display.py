@@ -68,7 +68,7 @@ def _power(base: Term, exponent: Poly) -> Term:
 def _term(m: Monomial, c: fmpq) -> Term:
     if m is UNIT:
         return _number(c)
-    above, below = [_number(c.p)] * (c.p != 1), [_number(c.q)] * (c.q != 1)
+    above, below = ([_number(int(n))] * (n != 1) for n in (c.p, c.q))
     for base, exponent in _powers(m).items():
         if (value := exponent.value) is not None and value < 0:
             below.append(_power(base, -exponent))

@@ -175,10 +175,10 @@ def find_model(formulas: Sequence[Formula], budget: Budget | None = None) -> Cou
 
 
 def decide(
-    hypotheses: Sequence[Formula], goal: Formula, induction: Atom | None = None
+    hypotheses: Sequence[Formula], goal: Formula, induction: Atom | None = None, budget: Budget | None = None
 ) -> Step | Counterexample | Stuck:
     """Alternate between the two searches, cheapest first."""
-    budget = Budget()
+    budget = budget or Budget()
     proving = _Proving([steps.assume(h) for h in hypotheses], goal, budget, induction)
     if proof := proving.run(FIRST_STEPS):
         return proof

@@ -1,10 +1,13 @@
 """Small derived rules, each a few steps of the kernel."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
+
+from flint import fmpq
 
 from prover.kernel.formulas import FALSE, Formula, formula, negation, nonnegative, nonzero, positive, zero
-from prover.kernel.functions import absolute, exp, inverse, log, maximum, minimum, rebuilt, variable
-from prover.kernel.polys import ONE, ZERO, Atom, Poly
+from prover.kernel.functions import absolute, evidently_integer, exp, inverse, log, maximum, minimum, rebuilt, variable
+from prover.kernel.polys import ONE, UNIT, ZERO, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import steps
 from prover.search.algebra import divide, only_term
@@ -47,7 +50,9 @@ def applied(function: Callable[..., Poly] | Atom, *arguments: Rewrite) -> Rewrit
     """Equal arguments give equal values."""
     holes = [variable(f"#hole{i}") for i in range(len(arguments))]
     inside = [hole.poly if r.proof else r.old for hole, r in zip(holes, arguments, strict=True)]
-    build = (lambda *args: rebuilt(function, list(args))) if isinstance(function, Atom) else function
+    build: Callable[..., Poly] = (
+        (lambda *args: rebuilt(function, list(args))) if isinstance(function, Atom) else function
+    )
     filled = [(hole, r.old, r.new, r.proof) for hole, r in zip(holes, arguments, strict=True) if r.proof]
     return Rewrite.by(build(*(r.old for r in arguments)), steps.congruence(build(*inside), filled))
 
@@ -161,3 +166,28 @@ def without_extremes(fact: Step) -> list[Step]:
             for b in extreme_bounds(a)
         ]
     return []
+
+
+def tightened(fact: Step) -> Step:
+    """Round an inequality between integers to the strongest that it implies."""
+    f = fact.conclusion
+    constant = f.poly.terms.get(UNIT, fmpq(0))
+    if f.op not in ("positive", "nonnegative") or not (varying := f.poly - constant) or not evidently_integer(varying):
+        return fact
+    stride = abs(reduce(fmpq.gcd, varying.terms.values()))
+    if (least := -constant / stride).q == 1 and f.op == "nonnegative":
+        return fact
+    rounded = varying / stride - (int(least.floor()) + 1)
+    return rounded_up(steps.integral(rounded), steps.combine(positive(rounded + 1), (1 / stride, fact)))
+
+
+def sign_of_variable(fact: Step) -> Step | None:
+    """x > 0 or -x > 0, from a fact that compares x with a number."""
+    f = fact.conclusion
+    constant = f.poly.terms.get(UNIT, fmpq(0))
+    if len((varying := f.poly - constant).terms) != 1 or f.op not in ("positive", "nonnegative"):
+        return None
+    ((m, slope),) = varying.terms.items()
+    if (x := m.poly.atom) and x.op == "variable" and (constant < 0 or (constant == 0 and f.op == "positive")):
+        return steps.combine(positive(varying / abs(slope)), (1 / abs(slope), fact))
+    return None

@@ -67,7 +67,7 @@ def _cached(context: Context, key: object, find: Callable[[], Iterable[Step]]) -
     if key not in context.cache:
         context.cache[key] = found = list[Step]()  # finding them may ask for them
         for step in find():
-            found.append(context.tightened(context.restate(step)))
+            found.append(laws.tightened(context.restate(step)))
     return context.cache[key]
 
 

@@ -132,7 +132,7 @@ def by_linear_arithmetic(context: Context, goal: Formula, rounds: int = 1) -> St
     weights = vanishing_combination([dict(col.poly.items) for col in found], strict, context.engine.budget)
     if not weights:
         return None
-    summands = [(found[j].multiplier * w, *found[j].facts) for j, w in sorted(weights.items())]
+    summands: list[steps.Summand] = [(found[j].multiplier * w, *found[j].facts) for j, w in sorted(weights.items())]
     if goal is FALSE or found[0].facts != (denial,) or 0 not in weights:
         return steps.discharge(goal, steps.combine(FALSE, *summands))
     return steps.combine(goal, *((multiplier / weights[0], *facts) for multiplier, *facts in summands[1:]))

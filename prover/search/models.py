@@ -1,4 +1,4 @@
-"""Hunt for points that meet a list of formulas: by sampling, local descent, and leaps to very large and small values."""
+"""Hunt for points that meet a list of formulas: by sampling, by local descent, and by leaps beyond floats."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -7,16 +7,19 @@ from itertools import islice, product
 import numpy as np
 from flint import arb, ctx, fmpq
 
+from prover.kernel.calculus import derivative
 from prover.kernel.errors import Rejected, TooLarge
-from prover.kernel.formulas import SIGNS, Formula
+from prover.kernel.formulas import SIGNS, Formula, zero
 from prover.kernel.intervals import Enclosure
-from prover.kernel.polys import Atom, Poly, lift
+from prover.kernel.polys import ONE, Atom, Poly, lift, total
+from prover.search.algebra import degree, factors, powers_of, roots, variables
 from prover.search.constants import enclosure
 from prover.search.numeric import Floats, Points
 from prover.search.points import Judge, Recipe, rational, truth
 from prover.search.sampling import boundaries, draw, drawing_order, polys_in, unknowns
 
 QUICK_SAMPLES, THOROUGH_SAMPLES = 150, 2000
+MAX_CURVES = 6
 DESCENT_ROUNDS, POPULATION, OFFSPRING = 36, 12, 40
 LEAPS = [fmpq(10) ** (sign * 2**k) for k in range(1, 13) for sign in (1, -1)]
 
@@ -38,6 +41,7 @@ class Hunt:
             yield from self._accepted(self._simplest_first(points), order, tries)
 
     def thoroughly(self) -> Iterator[Recipe]:
+        yield from self._along(_critical_curves(self._target))
         for seed, (reach, order) in enumerate(product((4, 16, 120), self._orders), 2):
             self._judge.budget.spend(10)
             points = draw(Points({}, THOROUGH_SAMPLES), order, self._facts, seed, reach)
@@ -55,11 +59,18 @@ class Hunt:
                         [*self._recipes(best, 0, order), *self._recipes(self._simplest_first(points), 0, order)]
                     )
 
-    def _accepted(self, points: Points, order: list[Atom], tries: int) -> Iterator[Recipe]:
+    def _along(self, curves: Sequence[Formula]) -> Iterator[Recipe]:
+        """Try points on equations that the goal suggests, where a tie or a narrow hole would be."""
+        for curve, order in product(curves, self._orders):
+            self._judge.budget.spend(2)
+            points = draw(Points({}, QUICK_SAMPLES), order, [*self._facts, curve])
+            yield from self._accepted(self._simplest_first(points.where(~points.breaks(self._target))), order, 2, curve)
+
+    def _accepted(self, points: Points, order: list[Atom], tries: int, *curves: Formula) -> Iterator[Recipe]:
         rows = zip(*points.coordinates.values(), strict=True) if order else [()] * min(points.count, 1)
         distinct = {row: i for i, row in enumerate(islice(rows, 200))}
         for i in islice(distinct.values(), tries):
-            yield from islice(filter(self._judge.accepts, self._recipes(points, i, order)), 1)
+            yield from islice(filter(self._judge.accepts, self._recipes(points, i, order, *curves)), 1)
 
     @staticmethod
     def _simplest_first(points: Points) -> Points:
@@ -68,13 +79,13 @@ class Hunt:
         size = np.abs(np.log10(np.abs(values) + (values == 0)))
         return points.where(np.argsort((untidy + size).sum(axis=0), kind="stable"))
 
-    def _recipes(self, points: Points, i: int, order: list[Atom]) -> list[Recipe]:
+    def _recipes(self, points: Points, i: int, order: list[Atom], *curves: Formula) -> list[Recipe]:
         """Exact versions of one point. An unknown that sits on a boundary is given by the formula for it."""
         on_boundary: Recipe = {}
         forced: Recipe = {}
         for position, x in enumerate(order):
             known, value = set(order[: position + 1]), points.coordinates[x][i]
-            for f in (*self._facts, self._target):
+            for f in (*self._facts, *curves, self._target):
                 for bound in boundaries(x, [f]) if set(unknowns(polys_in(f))) <= known else ():
                     if abs(points.plain(bound)[i] - value) <= 1e-11 * abs(value) and (bound.free or not x.integer):
                         (forced if f.op == "zero" else on_boundary).setdefault(x, bound)
@@ -157,3 +168,22 @@ class Hunt:
                         for value in options
                         if self._height_at(r := recipe | {x: value}) > 0 and self._judge.accepts(r)
                     )
+
+
+def _critical_curves(target: Formula) -> list[Formula]:
+    """Where a factor of the target's polynomial, or of one of its partial derivatives, is 0."""
+    polys = [target.poly] if target.op in SIGNS else []
+    for x in variables(target.poly):
+        with suppress(Rejected, TooLarge):
+            polys.append(derivative(target.poly, x)[0])
+    pieces = (piece for p in polys if p for piece, _ in factors(_without_denominators(p))[1])
+    return [zero(piece) for piece in dict.fromkeys(pieces) if any(roots(piece, x) for x in piece.free)][:MAX_CURVES]
+
+
+def _without_denominators(p: Poly) -> Poly:
+    for a in p.atoms:
+        if a.op == "inverse":
+            highest = int(degree(p, a))
+            layers = powers_of(p, a).items()
+            p = total(c * a.args[0] ** (highest - int(degree(power, a))) for power, c in layers)
+    return p or ONE

@@ -31,6 +31,7 @@ from prover.search.rewriting import Rewrite, scaled, unchanged
 if TYPE_CHECKING:
     from prover.search.context import Context
 
+SEALED = ("hold", "exp_tail", "log_tail")  # what is known of these atoms is tied to their exact arguments
 MAX_EXPANSION = 300
 MAX_FACTORIAL_SHIFT = 12
 
@@ -44,7 +45,8 @@ class Normaliser:
 
     def normal(self, p: Poly) -> Rewrite:
         changes = {a: r.proof for a in _frontier(p) if (r := self._atom(a)).proof}
-        result = Rewrite.by(p, steps.rewrite(p, changes)) if changes else unchanged(p)
+        kept = {a: unchanged(a.poly).equation for a in _frontier(p) if a.op in SEALED} if changes else {}
+        result = Rewrite.by(p, steps.rewrite(p, changes | kept)) if changes else unchanged(p)
         for a in filter(is_transcendental, result.new.atoms):
             if self._expanded(a.args[0]).proof:
                 for n in dict.fromkeys(exponent_of(m, a) for m, _ in result.new.items):
@@ -133,7 +135,7 @@ class Normaliser:
         if a in context.signs:
             wrapping = laws.wrapping(context.signs[a]).reversed()
             return wrapping if wrapping.old == a.poly else wrapping.times(-ONE)
-        if a.op in ("variable", "hold", "exp_tail", "log_tail") or a.positive:
+        if a.op in ("variable", *SEALED) or a.positive:
             return unchanged(a.poly)
         if a.op in BINDERS:
             return self._ranged(a)
@@ -170,7 +172,7 @@ class Normaliser:
         context = self._context
         if a.op in ("abs", "min", "max"):
             order = context.weak_sign(laws.difference(a))
-            return order and laws.selected(a, order)
+            return laws.selected(a, order) if order else None
         if a.op in ("floor", "ceil"):
             return next(filter(None, (self._pinned(a, value) for value in context.roundings(a))), None)
         if a.op == "power":
@@ -198,7 +200,7 @@ class Normaliser:
 
     def _shifted_factorial(self, n: Poly) -> Rewrite | None:
         """Bring (n + 1)! and (n - 1)! to n!, so that they cancel."""
-        shift = n.terms.get(UNIT, 0)
+        shift = n.terms.get(UNIT, fmpq(0))
         lower = n - 1 if shift > 0 else n
         guards = 0 < abs(shift) <= MAX_FACTORIAL_SHIFT and self._context.instance("factorial_next", lower)
         if not guards:
@@ -209,7 +211,7 @@ class Normaliser:
         if definition := self._context.instance("binomial", n, k):
             return self._solved_for(fn.binomial(n, k), fn.factorial(k) * fn.factorial(n - k), definition)
         outside = self._context.instance("binomial_outside", n, k)
-        return outside and Rewrite.by(fn.binomial(n, k), outside)
+        return Rewrite.by(fn.binomial(n, k), outside) if outside else None
 
     def _solved_for(self, unknown: Poly, coefficient: Poly, equation: Step) -> Rewrite | None:
         """From coefficient * unknown + rest = 0."""

@@ -167,7 +167,8 @@ class Points:
                 margin, log, _ = np.where(first, self.value(u), self.value(v))
                 return np.sign(margin), log
             case "floor" | "ceil", [u]:
-                values, nearest = self.plain(u), np.round(self.plain(u))
+                values = self.plain(u) + np.sign(self.value(u).margin) * 1e-300  # an underflow keeps its sign
+                nearest = np.round(values)
                 snapped = np.where(np.abs(values - nearest) < 1e-13 * np.abs(nearest), nearest, values)
                 return _signed_log(np.where(np.abs(values) < 1e7, getattr(np, a.op)(snapped), np.nan))
             case "factorial", [n]:

@@ -15,8 +15,10 @@ from prover.kernel.polys import Atom, Poly, lift
 from prover.search.algebra import exactly, simplest_between
 from prover.search.budget import Budget
 from prover.search.constants import enclosure, is_moderate
+from prover.search.numeric import Points
 
 Recipe = dict[Atom, Poly]  # each value is a number, or a formula in the unknowns before it
+FEW_POINTS = 20
 PRECISIONS = (128, 1024, 16384)
 _DECADES = (2, 3, 4, 6, 9, 12, 16, 24, 32, 50, 100, 200, 500, 1000)
 _SIMPLE = [fmpq(n, d) for n, d in ((0, 1), (1, 1), (2, 1), (1, 2), (3, 1), (4, 1), (1, 4), (5, 1), (10, 1), (1, 10))]
@@ -113,3 +115,10 @@ def rational(number: float, digits: int) -> Poly:
     value = exactly(number)
     slack = abs(value) / 10**digits
     return lift(value if value.q == 1 and abs(number) < 1e15 else simplest_between(value - slack, value + slack))
+
+
+def surely_breaks(points: Points, f: Formula) -> bool:
+    """False only if the points are few, and interval arithmetic shows that the formula holds at each after all."""
+    boxes = ({x: (arb(v[i]), arb(v[i])) for x, v in points.coordinates.items()} for i in range(points.count))
+    with ctx.workprec(PRECISIONS[0]):
+        return points.count > FEW_POINTS or any(truth(f, Enclosure(box)) is not True for box in boxes)

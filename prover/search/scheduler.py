@@ -117,14 +117,14 @@ class Search:
         context, f = goal
         if f in context.proved:
             return context.proved[f]
-        if (parent is not self._root or f is FALSE) and not context.plausible(f):
+        if (parent is not self._root or f is FALSE) and not context.plausible(f, doubting=depth <= 0):
             return None
         if proof := context.at_once(f):
             return proof
         rewrite = context.algebra.canonical(f.poly) if f.op in SIGNS else None
         goal = Goal(context, formula(f.op, rewrite.new) if rewrite else f)
         if not (node := self._nodes.get(goal)):
-            if not context.plausible(goal.formula):
+            if not context.plausible(goal.formula, doubting=depth <= 0):
                 return None
             if f.op in SIGNS and not context.points().is_defined(goal.formula.poly, 0.01):
                 depth += POSTPONEMENT

@@ -1,15 +1,16 @@
 """Build proof steps. Each function works out the conclusion that its rule of the kernel will accept."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from prover.kernel import formulas as fm
 from prover.kernel.axioms import ROWS
 from prover.kernel.formulas import FALSE, Formula
 from prover.kernel.functions import evidently_integer, substitute, variable
-from prover.kernel.polys import ONE, Atom, Poly, Rational, lift
+from prover.kernel.polys import ONE, Atom, Poly, lift
 from prover.kernel.rules import Step, threshold_formula
 
-Summand = tuple[Poly | Rational, Step] | tuple[Poly | Rational, Step, Step] | tuple[Poly | Rational, *tuple[Step, ...]]
+Summand = tuple[Any, ...]  # a multiplier (a polynomial or a number), then the facts that it multiplies
 
 
 def assume(fact: Formula) -> Step:
@@ -89,7 +90,8 @@ def axiom(name: str, arguments: Sequence[Poly], *guards: Step) -> Step:
 def combine(goal: Formula, *summands: Summand) -> Step:
     """The goal's polynomial is the sum of multiplier * fact * fact..., plus a rest whose sign is evident."""
     if len(summands) == 1 and len(summands[0]) == 2 and summands[0][1].conclusion is goal:
-        return summands[0][1]
+        already: Step = summands[0][1]
+        return already
     position = {step: i for i, step in enumerate(dict.fromkeys(s for _, *facts in summands for s in facts))}
     data = tuple((lift(multiplier), tuple(position[s] for s in facts)) for multiplier, *facts in summands)
     return Step("combine", goal, tuple(position), data)

@@ -29,18 +29,18 @@ OPERATIONS: dict[str, Callable[..., sympy.Expr]] = {
     "sum": lambda index, first, last, body: sympy.Sum(body, (index, first, last)),
     "product": lambda index, first, last, body: sympy.Product(body, (index, first, last)),
 }
-_FROM_SYMPY: dict[object, Callable[..., Poly]] = {
-    sympy.Add: lambda *args: total(args),
-    sympy.Mul: lambda *args: math.prod(args, start=ONE),
-    sympy.Pow: fn.power,
-    sympy.exp: fn.exp,
-    sympy.log: fn.log,
-    sympy.factorial: fn.factorial,
-    sympy.binomial: fn.binomial,
-    sympy.gamma: lambda n: fn.factorial(n - 1),
-    sympy.RisingFactorial: lambda a, n: fn.factorial(a + n - 1) * fn.inverse(fn.factorial(a - 1)),
-    type(sympy.E): lambda: fn.exp(ONE),
-    type(sympy.pi): lambda: fn.PI,
+_FROM_SYMPY: dict[str, Callable[..., Poly]] = {
+    "Add": lambda *args: total(args),
+    "Mul": lambda *args: math.prod(args, start=ONE),
+    "Pow": fn.power,
+    "exp": fn.exp,
+    "log": fn.log,
+    "factorial": fn.factorial,
+    "binomial": fn.binomial,
+    "gamma": lambda n: fn.factorial(n - 1),
+    "RisingFactorial": lambda a, n: fn.factorial(a + n - 1) * fn.inverse(fn.factorial(a - 1)),
+    "Exp1": lambda: fn.exp(ONE),
+    "Pi": lambda: fn.PI,
 }
 
 
@@ -63,7 +63,7 @@ def _from_sympy(expression: sympy.Expr, variables: Mapping[sympy.Symbol, Poly]) 
     if expression.is_Piecewise:  # the generic case; the special ones are left to the proof
         generic = next(value for value, condition in expression.args if not isinstance(condition, sympy.Eq))
         return _from_sympy(generic, variables)
-    return _FROM_SYMPY[expression.func](*(_from_sympy(arg, variables) for arg in expression.args))
+    return _FROM_SYMPY[expression.func.__name__](*(_from_sympy(arg, variables) for arg in expression.args))
 
 
 def _ask(question: Callable[..., sympy.Expr], *polys: Poly) -> Poly | None:

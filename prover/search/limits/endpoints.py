@@ -37,7 +37,7 @@ def _slid(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, limit: 
     scope, side = Scope(context, limit), 1 if limit.op == "at_zero" else -1
     try:
         far_value = scope.algebra.normal(at(f, x, limit.poly))
-        size = scope.growth.size(far_value.new)
+        size = scope.growth.size_by_terms(far_value.new)
     except (Unknown, Undecided):
         return None
     if size.direction or scope.growth.moves(size.limit):
@@ -51,7 +51,7 @@ def _slid(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, limit: 
         return None
     gains = [gained]
     if last_stretch:
-        risen = yield from rise(context, f * side, x, *(halfway, here)[::side], strict=True)
+        risen = yield from rise(context, f * side, x, (halfway, here)[::side], strict=True)
         gains.append(laws.cut(steps.combine(positive((here - halfway) * side)), risen))
     return restated_as(context, goal, steps.add_up(formula(goal.op, at(f, x, here)), start, *gains))
 
@@ -61,7 +61,7 @@ def _above_limit(scope: Scope, limit: Formula, f: Poly, x: Atom, here: Poly, app
     t, side = limit.poly, 1 if limit.op == "at_zero" else -1
     goal = nonnegative(at(f, x, here) - (at(f, x, t) - approach.conclusion.poly))
     on_the_way = both(positive(t), nonnegative((here - t) * side))
-    risen = yield from rise(scope.outside.suppose(on_the_way), f * side, x, *(t, here)[::side])
+    risen = yield from rise(scope.outside.suppose(on_the_way), f * side, x, (t, here)[::side])
     sign, order = scope.signs[limit.bound], scope.at_once(on_the_way.parts[1])
     if not order:
         return None

@@ -156,8 +156,15 @@ class Expansions:
                 guards.append(steps.combine(guard, (fmpq(1, 2), near)))
         return steps.axiom(name, [lift(k), u], *guards)
 
+    def admit_unknown(self, a: Atom, size: Step) -> None:
+        """A variable of which it is only known that it is bounded, or small."""
+        is_small = size.conclusion.op == "small"
+        self.bounded[a] = rows.by("small_is_bounded", size) if is_small else size
+        if is_small:
+            self._tails[a] = Tail(ZERO, unchanged(a.poly), size)
+
     def is_tail(self, a: Atom) -> bool:
-        return a in self._small_argument
+        return a in self._small_argument or a in self._tails
 
     def tail(self, a: Atom) -> Tail:
         if a not in self._tails:

@@ -1,6 +1,6 @@
 """Prove a limit, or refute one along a sequence."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
@@ -10,6 +10,8 @@ from prover.kernel import functions as fn
 from prover.kernel.formulas import (
     FALSE,
     LIMITS,
+    MAGNITUDES,
+    SIGNS,
     Formula,
     at_infinity,
     bounded,
@@ -21,17 +23,20 @@ from prover.kernel.formulas import (
     unfolded,
     zero,
 )
+from prover.kernel.meaning import little_o
 from prover.kernel.polys import ONE, ZERO, Poly
 from prover.kernel.rules import Step
 from prover.search import steps
-from prover.search.algebra import all_atoms, divide, only_term, roots, terms_of
+from prover.search.algebra import all_atoms, divide, only_term, roots
 from prover.search.context import Context
 from prover.search.limits import rows
 from prover.search.limits.expansion import Unknown
 from prover.search.limits.growth import Undecided
 from prover.search.limits.scope import Scope
+from prover.search.limits.squeeze import moving_calls, squeezed
 from prover.search.rewriting import Rewrite
 from prover.search.scheduler import Attempt, Goal, Move
+from prover.search.tactics.logic import all_polys, instances
 from prover.search.tactics.moves import in_sign_cases
 
 MAX_SPLITS = 6
@@ -42,7 +47,8 @@ def prove_limit(context: Context, goal: Formula) -> Iterator[Move]:
     def attempt() -> Attempt:
         known = [s for s in context.limits() if s.conclusion.op == goal.op and goal.bound not in s.conclusion.free]
         try:
-            reached = yield from _establish(Scope(context, goal), goal, goal.body, known)
+            scope = Scope(context, goal)
+            reached = yield from _given(scope, list(_hypotheses(scope, known)), [])
         except Undecided as doubt:
             (p,) = doubt.args
             if p in context.history or len(context.history) >= MAX_SPLITS:
@@ -54,32 +60,53 @@ def prove_limit(context: Context, goal: Formula) -> Iterator[Move]:
     yield Move(0, attempt(), 0)
 
 
-def _establish(scope: Scope, limit: Formula, f: Formula, known: list[Step]) -> Attempt:
-    if limit.bound not in f.free and f.plain:
+def _hypotheses(scope: Scope, limits: list[Step]) -> Iterator[Step]:
+    """What other limits, and universal facts about calls, say at the moving variable."""
+    x, body = scope.limit.poly, scope.limit.body
+    calls = list(dict.fromkeys(a for p in all_polys(body) for a in all_atoms(p) if a.op == "call"))
+    found = [_at(scope, fact.conclusion, x, steps.assume(far(scope.limit))) for fact in limits]
+    for fact in scope.outside.others if calls else ():
+        found += instances(scope, fact, calls, body) if fact.conclusion.op == "forall" else ()
+    return (part for step in found if step for part in steps.parts(step))
+
+
+def _given(scope: Scope, pending: list[Step], plain: list[Step]) -> Attempt:
+    """Take the hypotheses in, naming the hidden factor of each O, o and limit, and then prove the limit's formula."""
+    if not pending:
+        return (yield from _establish(scope, scope.limit.body, plain))
+    fact, *rest = pending
+    f = fact.conclusion
+    factor = steps.fresh("C", scope.mentioned | scope.moving | scope.limit.body.free)
+    if f.op == "small" and any(a.op == "call" for a in f.poly.atoms):  # p -> 0 says p = o(1)
+        exact = steps.combine(zero(ZERO))
+        fact = steps.witness(f := little_o(f.poly, ONE), fact.conclusion.poly, steps.conjoin(fact, exact))
+    if f.op != "exists":
+        scope.admit(fact)
+        return (yield from _given(scope, rest, [*plain, fact] if f.plain else plain))
+    opened = steps.parts(steps.named_witness(fact, factor))
+    reached = yield from _given(scope, [*opened, *rest], plain)
+    return reached and steps.obtain(fact, factor, reached)
+
+
+def _establish(scope: Scope, f: Formula, facts: list[Step]) -> Attempt:
+    if scope.limit.bound not in f.free and f.plain:
         return (yield Goal(scope.outside, f))
     if f.op == "and":
         parts = []
         for part in f.parts:
-            if not (step := (yield from _establish(scope, limit, part, known))):
+            if not (step := (yield from _establish(scope, part, facts))):
                 return None
             parts.append(step)
         return steps.conjoin(*parts)
     with suppress(Unknown):
         if step := _by_growth(scope, f):
             return step
-    return (yield from _pointwise(scope, limit, f, known)) if f.plain else None
+    # Failing that, prove it for every value beyond a fixed point.
+    return (yield Goal(scope.outside.extend(scope.beyond(FAR_ENOUGH), *facts), f)) if f.plain else None
 
 
-def _pointwise(scope: Scope, limit: Formula, f: Formula, known: list[Step]) -> Generator[Goal, Step, Step]:
-    """Prove it for every value beyond a fixed point, where the limits among the hypotheses have set in."""
-    gone, x = steps.assume(far(limit)), limit.poly
-    facts = [step for fact in known if (step := _at(scope, fact, x, gone))]
-    return (yield Goal(scope.outside.extend(scope.beyond(FAR_ENOUGH), *facts), f))
-
-
-def _at(scope: Scope, limit: Step | Formula, value: Poly, gone: Step) -> Step | None:
+def _at(scope: Scope, f: Formula, value: Poly, gone: Step) -> Step | None:
     """What a limit says at a value that has gone all the way."""
-    f = limit.conclusion if isinstance(limit, Step) else limit
     is_integer = scope.at_once(integer(value)) if f.bound.integer else None
     if f.bound.integer and not is_integer:
         return None
@@ -104,10 +131,13 @@ def _by_growth(scope: Scope, f: Formula) -> Step | None:
     if f.op == "and":
         parts = [step for part in f.parts if (step := _by_growth(scope, part))]
         return steps.conjoin(*parts) if len(parts) == len(f.parts) else None
-    if f.op not in ("small", "bounded", "huge"):
-        return scope.at_once(f)
+    if f.op not in MAGNITUDES and ((step := scope.at_once(f)) or f.op not in SIGNS):
+        return step
     normal = scope.algebra.normal(f.poly)
-    step = _magnitude(scope, f.op, normal.new)
+    if moving_calls(scope, normal.new):
+        step = squeezed(scope, f.op, normal.new, lambda bound: _by_growth(scope, bound))
+    else:
+        step = _magnitude(scope, f.op, normal.new) if f.op in MAGNITUDES else None
     return step and normal.carry_back(step)
 
 
@@ -121,18 +151,11 @@ def _order_of(f: Formula) -> tuple[str, Poly, Poly] | None:
 
 def _magnitude(scope: Scope, op: str, p: Poly) -> Step | None:
     growth = scope.growth
-    if op != "huge" and len(p.terms) > 1:  # term by term, the terms need not be compared with each other
-        with suppress(Unknown, Undecided):
-            parts = [step for term in terms_of(p) if (step := _magnitude(scope, op, term))]
-            if len(parts) == len(p.terms):
-                return rows.total(op, parts)
-    if op == "bounded":
-        return growth.bounded_in_the_limit(p)
-    size = growth.size(p)
+    size = growth.size_by_terms(p)
     if op == "huge" or size.direction:
         return size.proof if op == "huge" and size.direction > 0 else None
-    if not size.limit:
-        return size.proof
+    if op == "bounded":
+        return growth.bounded_near(size)
     nothing = None if growth.moves(size.limit) else scope.outside.quickly(zero(size.limit))
     return nothing and Rewrite(p, p - size.limit, nothing).carry_back(size.proof)
 
@@ -162,17 +185,13 @@ def _sequences(limit: Formula, k: Poly) -> Iterator[Poly]:
     """The integers, then the places where a floor or ceiling jumps, or is between jumps."""
     x, upward = limit.bound, limit.op == "at_infinity"
     yield k if upward else fn.inverse(k)
-    atoms = [a for p in _polys(limit.body) for a in all_atoms(p) if x in a.free]
+    atoms = [a for p in all_polys(limit.body) for a in all_atoms(p) if x in a.free]
     for a in (a for a in atoms if a.op in ("floor", "ceil")):
         targets = (k, k + fmpq(1, 2), -k, fmpq(1, 2) - k, k * 2, k * 2 + 1)
         for root in chain.from_iterable(roots(a.args[0] - target, x) for target in targets):
             yield from (fn.ceil(root), fn.floor(root) + 1, fn.ceil(root) - 1) if x.integer else (root,)
     if x.integer and any(a.op in ("power", "floor", "ceil") for a in atoms):
         yield from (k * 2, k * 2 + 1)
-
-
-def _polys(f: Formula) -> list[Poly]:
-    return [f.poly, *(p for part in f.parts for p in _polys(part))]
 
 
 def _disprove(scope: Scope, fact: Step) -> Step | None:
@@ -189,7 +208,7 @@ def _disprove(scope: Scope, fact: Step) -> Step | None:
     if f.plain:
         opposite = scope.at_once(negation(f))
         return opposite and steps.clash(fact, opposite)
-    if f.op not in ("small", "bounded", "huge"):
+    if f.op not in MAGNITUDES:
         return None
     fact = scope.algebra.normal(f.poly).carry(fact)
     p = fact.conclusion.poly

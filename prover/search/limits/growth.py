@@ -4,6 +4,7 @@ Terms are compared by the limit of the logarithm of their ratio. When the larges
 step further, exactly, until something is left. So no series is ever truncated, and no precision is chosen.
 """
 
+from contextlib import suppress
 from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -95,10 +96,10 @@ class Growth:
     def bounded_in_the_limit(self, p: Poly) -> Step:
         if (size := self.size(p)).direction:
             raise Unknown(p)
-        return self._near(size.proof, size.limit)
+        return self.bounded_near(size)
 
-    def _near(self, tiny: Step, limit: Poly) -> Step:
-        return rows.by("bounded_sum", rows.by("small_is_bounded", tiny), self.bounded(limit))
+    def bounded_near(self, size: Size) -> Step:
+        return rows.by("bounded_sum", rows.by("small_is_bounded", size.proof), self.bounded(size.limit))
 
     def small_times(self, tiny: Step, factor: Poly) -> Step:
         if not tiny.conclusion.poly or not factor:
@@ -219,8 +220,8 @@ class Growth:
             if size.proof.conclusion.poly:
                 visible, tiny = self.visibly_small(size.proof)
                 series = laws.applied(fn.exp, visible).then(self.expansions.exponential(tiny))
-                term = series.times(coefficient * base * fn.exp(size.limit))
-                result = result.then(term.plus(result.new - term.old))
+                expanded = series.times(coefficient * base * fn.exp(size.limit))
+                result = result.then(expanded.plus(result.new - expanded.old))
         for a in dict.fromkeys(a for c in tied.values() for a in c.atoms if self.expansions.is_tail(a)):
             result = result.then(self.expansions.tail(a).next_term.replacing(result.new, only_term(a.poly)))
         for term, coefficient in grouped(result.new, lambda a: self.moves(a.poly)).items():
@@ -240,6 +241,16 @@ class Growth:
         if p not in self._sizes:
             self._sizes[p] = self._size(p)
         return self._sizes[p]
+
+    def size_by_terms(self, p: Poly) -> Size:
+        """Terms that each have a limit need not be compared with each other, which may spare a split."""
+        with suppress(Unknown, Undecided):
+            unfolded = self.expansions.unfolded(p)
+            groups = grouped(unfolded.new, self._is_scale).items()
+            proof = rows.total("small", (self._approach(c, power) for power, c in groups))
+            limit = unfolded.new - proof.conclusion.poly
+            return Size(0, limit, unfolded.plus(-limit).carry_back(proof))
+        return self.size(p)
 
     def _size(self, p: Poly) -> Size:
         for side in (1, -1):

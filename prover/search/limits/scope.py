@@ -24,6 +24,7 @@ class Scope(Context):
     def __init__(self, outside: Context, limit: Formula) -> None:
         self.outside, self.moving, levels = outside, {limit.bound}, Levels(limit)
         self.limit = limit
+        self.about_calls: list[Step] = []
         self.growth = Growth(self, levels)
         super().__init__(outside.engine, [levels.variable_is_positive], outside)
 
@@ -57,7 +58,7 @@ class Scope(Context):
     def quickly(self, goal: Formula) -> Step | None:
         return self.outside.quickly(goal) if self.moving.isdisjoint(goal.free) else self.at_once(goal)
 
-    def plausible(self, *goals: Formula) -> bool:
+    def plausible(self, *goals: Formula, doubting: bool = False) -> bool:
         return self.outside.plausible(*(goal for goal in goals if self.moving.isdisjoint(goal.free)))
 
     def sign(self, p: Poly) -> Step | None:
@@ -84,10 +85,10 @@ class Scope(Context):
             if fn.positive_term(coefficient * side):
                 return side, coefficient * side, steps.combine(nonnegative(ZERO))
         if not self.growth.moves(coefficient):
-            if coefficient and (term := self.parameter_term(coefficient)):
-                side = 1 if fn.positive_term(term.new) else -1
-                gap = nonnegative((coefficient - term.new) * side)
-                return side, term.new * side, steps.combine(gap, (side, term.equation))
+            if coefficient and (signed := self.parameter_term(coefficient)):
+                side = 1 if fn.positive_term(signed.new) else -1
+                gap = nonnegative((coefficient - signed.new) * side)
+                return side, signed.new * side, steps.combine(gap, (side, signed.equation))
             raise Unknown(coefficient)
         ranged = self.outside.extend(*self.growth.expansions.ranges)
         for term in (*terms_of(coefficient), ONE, -ONE):
@@ -102,6 +103,19 @@ class Scope(Context):
         x = self.limit.poly
         past = self.at_once(nonnegative(x - distance if self.limit.op == "at_infinity" else ONE / distance - x))
         return steps.conjoin(self.signs[self.limit.bound], *filter(None, [past]))
+
+    def admit(self, fact: Step) -> None:
+        """Take in something that holds in the limit."""
+        f = fact.conclusion
+        if f.op in ("small", "bounded") and (a := f.poly.atom) and a.op == "variable":
+            self.moving.add(a)
+            self.growth.expansions.admit_unknown(a, fact)
+        elif f.op == "implies" and (guard := self.at_once(f.parts[0])):
+            for part in steps.parts(steps.detach(fact, guard)):
+                self.admit(part)
+        elif f.op in ("positive", "nonnegative", "zero"):
+            self.proved[f] = fact
+            self.about_calls.append(self.restate(fact))
 
     def facts_on_series(self, a: Atom) -> list[Step]:
         past = self.beyond(2)

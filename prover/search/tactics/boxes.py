@@ -92,7 +92,7 @@ def _fails_in_the_middle(p: Poly, box: Sequence[Side]) -> bool:
 def _middle(low: fmpq | None, high: fmpq | None) -> fmpq:
     if low is not None and high is not None:
         if 0 < low < high / 64:
-            return low * 2 ** ((high / low).floor().bit_length() // 2)
+            return low * (1 << (high / low).floor().bit_length() // 2)
         return simplest_between(low + (high - low) * fmpq(2, 5), low + (high - low) * fmpq(3, 5))
     if low is not None:
         return low + max(abs(low), fmpq(1))

@@ -1,6 +1,6 @@
 """Slide one quantity to a point where the goal is simpler, along a slope whose sign is proved."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 
@@ -11,13 +11,24 @@ from prover.kernel.formulas import Formula, formula, negation, nonnegative, posi
 from prover.kernel.polys import ONE, ZERO, Atom, Poly
 from prover.kernel.rules import Step, monotone_premises
 from prover.search import laws, lemmas, steps
-from prover.search.algebra import all_atoms, at, factors, grouped, part_of, roots, unwrapped, variables, weight
+from prover.search.algebra import (
+    all_atoms,
+    at,
+    factors,
+    part_of,
+    powers_of,
+    roots,
+    unwrapped,
+    variables,
+    weight,
+)
 from prover.search.context import Context
 from prover.search.scheduler import Attempt, Goal, Move
 from prover.search.tactics.moves import TIE_PENALTY, beyond_failures, combined_weight, each, restated_as, touches_zero
 
 SMOOTH = ("variable", "exp", "log", "inverse", "power", "pi")
 MAX_SLIDES = 7
+MAX_SCALINGS = 5
 SLIDE_COST = 0.9
 Proving = Generator[Goal, Step, Step]
 
@@ -26,12 +37,12 @@ def rise(
     context: Context,
     f: Poly,
     x: Atom,
-    low: Poly,
-    high: Poly,
+    ends: Sequence[Poly],
     strict: bool = False,
     slope: Callable[[Context, Formula], Proving] | None = None,
 ) -> Proving:
     """f(high) - f(low) >= 0, assuming high - low >= 0; or both strictly. `slope` may prove the sign of the slope."""
+    low, high = ends
     order, smooth, rising = monotone_premises(f, x, low, high, strict)
     proofs = []
     for general in (rising, smooth):
@@ -45,14 +56,17 @@ def rise(
 
 def scalings(context: Context, p: Poly, target: Atom) -> Iterator[Poly]:
     """Positive multiples of p that may have a simpler derivative."""
+
+    def moves(a: Atom) -> bool:
+        return target in all_atoms(a.poly)
+
     yield p
-    moving = lambda a: target is a or target in all_atoms(a.poly)  # noqa: E731
-    divisors = [part_of(m, lambda a: a.positive and moving(a)) for m, _ in p.items] if len(p.terms) <= 8 else []
+    divisors = [part_of(m, lambda a: a.positive and moves(a)) for m, _ in p.items] if len(p.terms) <= 8 else []
     for a in p.atoms:  # a logarithm with a constant coefficient differentiates away
-        if a.op == "log" and moving(a) and (coefficient := grouped(p, lambda b: b is a).get(a.poly)):  # noqa: B023
-            if any(map(moving, coefficient.atoms)) and (term := context.algebra.as_term(coefficient)):
-                divisors.insert(0, term.new if fn.positive_term(term.new) else -term.new)
-    for divisor in list(dict.fromkeys(divisors))[:5]:
+        coefficient = powers_of(p, a).get(a.poly, ZERO) if a.op == "log" and moves(a) else ZERO
+        if any(map(moves, coefficient.atoms)) and (term := context.algebra.as_term(coefficient)):
+            divisors.insert(0, term.new if fn.positive_term(term.new) else -term.new)
+    for divisor in list(dict.fromkeys(divisors))[:MAX_SCALINGS]:
         if divisor.free:
             yield p * fn.inverse(divisor)
 
@@ -86,7 +100,7 @@ def slide(context: Context, goal: Formula) -> Iterator[Move]:
 
 
 def _anchors(context: Context, f: Poly, x: Atom, target: Atom, slope: Poly) -> dict[Poly, float]:
-    """Where to slide to, and at what extra cost: a bound, a stationary point, or where a part of the goal is trivial."""
+    """Where to slide to, and at what extra cost: a bound, a stationary point, or where the goal gets simpler."""
     if target.op == "variable":
         bounds = context.boundaries(target)
     else:
@@ -128,7 +142,7 @@ def _slid(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, anchor:
 
     def gain(side: int, order: Step) -> Generator[Goal, Step, Step]:
         ends = (anchor, here) if side > 0 else (here, anchor)
-        risen = yield from rise(context, f * side, x, *ends, strict)
+        risen = yield from rise(context, f * side, x, ends, strict)
         return steps.add_up(formula(goal.op, at(f, x, here)), start, laws.cut(order, risen))
 
     for side in (1, -1):
@@ -174,12 +188,12 @@ def _concave(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, ends
             y = inside.fresh("t", False, positive(f))
             span = (x.poly, here)[::side]
             order = yield Goal(inside, nonnegative(span[1] - span[0]))
-            fall = yield from rise(inside, -at(slope, x, y.poly), y, *span)
+            fall = yield from rise(inside, -at(slope, x, y.poly), y, span)
             return steps.add_up(claim, laws.cut(order, fall), signs[side])
 
         start, order = yield from each(
             Goal(context, formula(goal.op, at(f, x, end))), Goal(context, nonnegative((here - end) * side))
         )
-        risen = yield from rise(context, f * side, x, *(end, here)[::side], slope=steeper)
+        risen = yield from rise(context, f * side, x, (end, here)[::side], slope=steeper)
         branches.append(steps.add_up(formula(goal.op, at(f, x, here)), start, laws.cut(order, risen)))
     return restated_as(context, goal, laws.either_way(upward.conclusion, *branches))

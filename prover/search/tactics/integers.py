@@ -55,7 +55,7 @@ def by_induction(context: Context, goal: Formula, n: Atom, cost: float = 0) -> I
 def climb(
     context: Context, claim: Formula, n: Atom, base: Poly, top: Poly, capped: bool
 ) -> Generator[Goal, Step, Step]:
-    """Prove the claim at n = top, by induction from the base. If capped, the step may assume that it is below the top."""
+    """Prove the claim at n = top by induction from the base. If capped, the step may assume it is below the top."""
     m = context.fresh(n.name, True, claim)
 
     def stage(value: Poly) -> Formula:

@@ -120,7 +120,7 @@ def instantiate(context: Context, goal: Formula) -> Iterator[Move]:
         return
     polys = [p for f in (goal, *context.constraints()) for p in polys_in(f)]
     calls = list(dict.fromkeys(a for p in polys for a in all_atoms(p) if a.op == "call"))
-    found = [step for fact in general for step in _instances(context, fact, calls, goal)][:MAX_INSTANCES]
+    found = [step for fact in general for step in instances(context, fact, calls, goal)][:MAX_INSTANCES]
 
     def attempt() -> Attempt:
         return (yield Goal(context.extend(*new, after="instances"), goal))
@@ -129,24 +129,24 @@ def instantiate(context: Context, goal: Formula) -> Iterator[Move]:
         yield Move(0, attempt())
 
 
-def _instances(context: Context, fact: Step, calls: list[Atom], goal: Formula) -> Iterator[Step]:
+def instances(context: Context, fact: Step, calls: list[Atom], goal: Formula) -> Iterator[Step]:
     f = fact.conclusion
     if f.op == "implies" and f.parts[1].op == "forall" and (guard := context.quickly(f.parts[0])):
-        yield from _instances(context, steps.detach(fact, guard), calls, goal)
+        yield from instances(context, steps.detach(fact, guard), calls, goal)
     elif f.op != "forall":
         yield fact
     else:
-        patterns = [a for p in _all_polys(f.body) for a in all_atoms(p) if a.op == "call"]
+        patterns = [a for p in all_polys(f.body) for a in all_atoms(p) if a.op == "call"]
         pairs = (zip(a.args, b.args, strict=False) for a in patterns for b in calls if a.name == b.name)
         values = [value for pair in pairs for hole, value in pair if hole == f.poly]
         for value in dict.fromkeys([*values, *([f.poly] if f.bound in goal.free else [])]):
             is_integer = context.at_once(integer(value))
             if (is_integer or not f.bound.integer) and not value.free & _bound_in(f.body):
-                yield from _instances(context, steps.specialise(fact, value, is_integer), calls, goal)
+                yield from instances(context, steps.specialise(fact, value, is_integer), calls, goal)
 
 
-def _all_polys(f: Formula) -> list[Poly]:
-    return [f.poly, *(p for part in f.parts for p in _all_polys(part))]
+def all_polys(f: Formula) -> list[Poly]:
+    return [f.poly, *(p for part in f.parts for p in all_polys(part))]
 
 
 def _bound_in(f: Formula) -> frozenset[Atom]:

@@ -11,7 +11,7 @@ from prover.kernel.functions import inverse, positive_term
 from prover.kernel.polys import ONE, ZERO, Poly, from_factors
 from prover.kernel.rules import Step
 from prover.search import steps
-from prover.search.algebra import all_atoms, degree, factors, grouped, is_transcendental, terms_of
+from prover.search.algebra import all_atoms, degree, factors, is_transcendental, powers_of, terms_of
 from prover.search.context import Context
 from prover.search.linear import by_linear_arithmetic
 from prover.search.scheduler import Attempt, Move
@@ -49,15 +49,15 @@ def complete_square(context: Context, goal: Formula) -> Iterator[Move]:
         if not t.free or (half := fmpq(degree(goal.poly, t)) / 2) <= 0 or not (t.positive or half.q == 1):
             continue
         root = from_factors([(t, half)])
-        groups = grouped(goal.poly, lambda atom: atom is t)  # noqa: B023 - called at once
+        groups = powers_of(goal.poly, t)
         if not set(groups) <= {ONE, root, root * root} or root not in groups:
             continue
         a, b, c = (groups.get(power, ZERO) for power in (root * root, root, ONE))
-        if context.plausible(positive(a), nonnegative(a * c * 4 - b * b)) and (term := context.algebra.as_term(a)):
-            if positive_term(term.new):
-                over, square = inverse(term.new * 4), steps.axiom("square", [a * root * 2 + b])
-                exact = [(goal.poly * over * -4, term.equation)]
-                yield from as_sum(context, goal, 0.7, [over, square], [over, a * c * 4 - b * b], exact=exact)
+        term = context.algebra.as_term(a) if context.plausible(positive(a), nonnegative(a * c * 4 - b * b)) else None
+        if term and positive_term(term.new):
+            over, square = inverse(term.new * 4), steps.axiom("square", [a * root * 2 + b])
+            exact = [(goal.poly * over * -4, term.equation)]
+            yield from as_sum(context, goal, 0.7, [over, square], [over, a * c * 4 - b * b], exact=exact)
 
 
 def share_out(context: Context, goal: Formula) -> Iterator[Move]:

@@ -99,9 +99,10 @@ def enclosing_facts(context: Context, a: Atom) -> list[Step]:
     series, found = Series(context, a, nonnegative(a.poly)), dict[object, Step]()
     for guess, base in series.guesses():
         side = guess.poly.terms.get(only_term(series.partial))
-        if side not in found and context.plausible(series.at_the_end(guess)):
-            if proof := context.engine.search(context, series.proof(guess, base), ENCLOSING_STEPS):
-                found[side] = proof
-                if guess.op == "zero" or len(found) == 2:
-                    return [found[side] for side in (1, -1) if side in found]
+        if side in found or not context.plausible(series.at_the_end(guess)):
+            continue
+        if proof := context.engine.search(context, series.proof(guess, base), ENCLOSING_STEPS):
+            found[side] = proof
+            if guess.op == "zero" or len(found) == 2:
+                return [found[side] for side in (1, -1) if side in found]
     return []

@@ -110,6 +110,6 @@ def _grid(low: fmpq | None, high: fmpq | None) -> Floats:
     offsets = np.geomspace(1e-5, 1e60, 900)
     ends = [float(end) for end in (low, high) if end is not None and end.height_bits() < 900]
     around = [centre + offsets * side for centre in (*ends, 0.0) for side in (1, -1)]
-    grid = np.unique(np.concatenate([*around, np.linspace(*ends, 200) if len(ends) == 2 else []]))
+    grid = np.unique(np.concatenate([*around, np.linspace(ends[0], ends[1], 200) if len(ends) == 2 else []]))
     least, most = ends[0] if low is not None and ends else -np.inf, ends[-1] if high is not None and ends else np.inf
     return grid[(grid > least) & (grid < most)]

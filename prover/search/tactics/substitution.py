@@ -36,7 +36,7 @@ def using(context: Context, goal: Formula, fact: Step, cost: float) -> Iterator[
     p, known = goal.poly, fact.conclusion.poly
     seen: set[Poly] = set()
     for base in _bases(known, p):
-        if not (solved := _solved_for(context, fact, base)):
+        if not (solved := solved_for(context, fact, base)):
             continue
         bound, side = solved
         value = base.poly - bound.conclusion.poly * side
@@ -61,7 +61,7 @@ def _bases(known: Poly, p: Poly) -> Iterable[Monomial]:
     return [m for m in bases if all(0 < n <= degree(p, a) <= n * MAX_DEGREE for a, n in m.factors)]
 
 
-def _solved_for(context: Context, fact: Step, base: Monomial) -> tuple[Step, int] | None:
+def solved_for(context: Context, fact: Step, base: Monomial) -> tuple[Step, int] | None:
     """The fact as side * (base - value) >= 0."""
     f = fact.conclusion
     rest, coefficient = divide(f.poly, base, ZERO)

@@ -1,0 +1,48 @@
+"""Functions that only have a name: in a limit, they are replaced by what the hypotheses say of them."""
+
+from collections.abc import Callable, Iterator
+
+from prover.kernel.formulas import Formula, formula, nonnegative
+from prover.kernel.polys import Atom, Poly
+from prover.kernel.rules import Step
+from prover.search import steps
+from prover.search.algebra import divide, only_term
+from prover.search.limits import rows
+from prover.search.limits.scope import Scope
+from prover.search.tactics.substitution import solved_for
+
+
+def moving_calls(scope: Scope, p: Poly) -> list[Atom]:
+    return [a for a in p.atoms if a.op == "call" and scope.growth.moves(a.poly)]
+
+
+def _bounds(scope: Scope, p: Poly, a: Atom, direction: int) -> Iterator[tuple[Poly, Step]]:
+    """Each q without the call, with a proof of direction * (p - q) >= 0."""
+    base = only_term(a.poly)
+    for fact in scope.about_calls:
+        if solved := solved_for(scope, fact, base):
+            bound, side = solved
+            q, cofactor = divide(p, base, a.poly - bound.conclusion.poly * side)
+            gap, rate = nonnegative((p - q) * direction), cofactor * (side * direction)
+            if bound.conclusion.op == "zero":
+                yield q, steps.combine(gap, (rate, bound))
+            elif a not in cofactor.atoms and (signed := scope.at_once(nonnegative(rate))):
+                yield q, steps.combine(gap, (1, signed, bound))
+
+
+def squeezed(scope: Scope, op: str, p: Poly, prove: Callable[[Formula], Step | None]) -> Step | None:
+    """A sign or magnitude of p, from the same of bounds on it."""
+    a = moving_calls(scope, p)[0]
+
+    def beside(direction: int) -> Iterator[tuple[Step, Step]]:
+        found = ((prove(formula(op, q)), order) for q, order in _bounds(scope, p, a, direction))
+        return ((fact, order) for fact, order in found if fact)
+
+    for low, above in beside(1):
+        if op == "huge":
+            return rows.at_least(low, p, (1, above))
+        if op in ("positive", "nonnegative"):
+            return steps.add_up(formula(op, p), low, above)
+        for high, below in beside(-1) if op in ("small", "bounded") else ():
+            return steps.axiom(f"{op}_between", [low.conclusion.poly, p, high.conclusion.poly], low, high, above, below)
+    return None
