@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from prover.notes.glance import ANCHOR, DIGIT, FUNCTION, NAMED_NUMBER, RELATION
 from prover.notes.note import MATHS, Formula, Note, Range
 from prover.notes.vocabulary import Vocabulary
 
@@ -22,21 +23,10 @@ SIGNS = {
     }.items()
     for spelling in spellings.split()
 }
-_RELATION = r"(?:[<>~]=|[=≈≃≅<>≤≥⩽⩾]|\\(?:approx|simeq|doteq|[lg]t|[lg]eq?(?:slant)?)(?![A-Za-z]))"
-_DIGIT = "0-9⁰¹²³⁴-⁹¼-¾⅐-⅞"
-_FUNCTION = r"sqrt|log|ln|exp|max|min|floor|ceil|abs"
-# A digit that is no index, a relation and another digit, with nothing between them but brackets and markup.
-_ANCHOR = re.compile(
-    rf"[{_DIGIT}](?<![a-df-wyzA-Z_]\d)(?<![_]\{{\d)(?<![ (+=$-][a-df-zA-Z]\^\d)"
-    rf"(?:[\s&)}}\]|!%⌉⌋*]|\\[\\,;!% ]|\\(?:r[a-z]+|[bB]ig+r?|nonumber|quad|pi|[lc]?dots)\b|[.…π]){{0,80}}+{_RELATION}"
-    rf"(?:[\s&({{\[|√⌈⌊*.−-]|\\[,;! ]|\\[a-zB]+|{_FUNCTION}|[_^e]){{0,40}}+(?=[{_DIGIT}])"
-    r"|\\(?:sum|prod)_\{[a-z] ?= ?\d+\}\^\{?\d"
-)
-_NAMED_NUMBER = re.compile(r"\\(?:newcommand|def)\{?(\\[A-Za-z]+)\}?\{[\d.,]+\}")
 _STRUCTURE = re.compile(
-    rf"""(?P<same_line>\\\\(?:\[\w+\])?(?:\s|&|\\q?quad)*+(?={_RELATION}|[-+]|\\(?:times|cdot))
-           | (?:[-+]|\\times|\\cdot)[\s{{}}]*\\\\[\s&]* | (?:&|\\q?quad)(?:\s|&|\\q?quad)*+(?={_RELATION}|[-+]))
-      | (?P<relation>(?<![!:=<>-])(?<!\\not){_RELATION}(?![=<>]))(?:\s|&|\\q?quad)*
+    rf"""(?P<same_line>\\\\(?:\[\w+\])?(?:\s|&|\\q?quad)*+(?={RELATION}|[-+]|\\(?:times|cdot))
+           | (?:[-+]|\\times|\\cdot)[\s{{}}]*\\\\[\s&]* | (?:&|\\q?quad)(?:\s|&|\\q?quad)*+(?={RELATION}|[-+]))
+      | (?P<relation>(?<![!:=<>-])(?<!\\not){RELATION}(?![=<>]))(?:\s|&|\\q?quad)*
       | (?P<stop>\\\\(?:\[\w+\])? | \\(?:q?quad|implies|iff|Rightarrow|Longrightarrow|therefore)\b | [&;⇒∴]
            | ,(?!\d|\\!) | \\(?:begin|end)\{{(?:align|split|gather|equation|eqnarray)\w*\*?\}})
       | \\(?:text\w*|mbox)\{{(?P<text>[^{{}}]*)\}}
@@ -45,12 +35,12 @@ _STRUCTURE = re.compile(
 )
 _OPERATOR = r"[-+*/^×·⋅÷−–=≈<>≤≥]"
 _RUN = re.compile(
-    rf"""(?:[{_DIGIT}⁻⁺₀-₉()√⌈⌉⌊⌋%π]|{_OPERATOR}(?:[ \t]*\n)?|\n(?=[ \t]*[=≈+×])|[^\S\n]|(?<=[\d)])!|~=
+    rf"""(?:[{DIGIT}⁻⁺₀-₉()√⌈⌉⌊⌋%π]|{_OPERATOR}(?:[ \t]*\n)?|\n(?=[ \t]*[=≈+×])|[^\S\n]|(?<=[\d)])!|~=
           |(?<=\d)[.,](?=\d)|(?<=\s)\.(?=\d)|(?<=\d)(?:\.\.\.|…)|(?<=\d)(?:x|[eE]-?)(?=\d)|(?<=[\d)]\ )x(?=\ [\d(])
-          |\b(?:{_FUNCTION})(?:_?\d+)?(?=[ (₀-₉])|\be(?=\^))+""",
+          |\b(?:{FUNCTION})(?:_?\d+)?(?=[ (₀-₉])|\be(?=\^))+""",
     re.VERBOSE,
 )
-_PROSE_RELATION = re.compile(rf"(?<![-=<>]){_RELATION}(?![=<>])")
+_PROSE_RELATION = re.compile(rf"(?<![-=<>]){RELATION}(?![=<>])")
 _LEADING = re.compile(r"(?:\s|\*+(?=[\d(])|\)(?=\s))*")
 _MARKER = re.compile(r"[ \t>]*(?:(?:[-*+–]|\(?\d{1,2}\))\s+)?")
 _ASIDE = re.compile(r"(?<=[\d%)*])\s+(?:\(|[-–]\s*$|[-=]+>)")
@@ -72,20 +62,15 @@ class Comparison:
     continues: bool = False
 
 
-def may_compare(source: str) -> bool:
-    """A quick look that spares most notes from being read."""
-    return bool(_ANCHOR.search(source) or _NAMED_NUMBER.search(source))
-
-
 def find_comparisons(note: Note) -> Iterator[Comparison]:
     formulas: dict[Formula, None] = {}
     blocks: dict[int, None] = {}
-    for anchor in _ANCHOR.finditer(note.text):
+    for anchor in ANCHOR.finditer(note.text):
         if formula := note.formula_at(anchor.start()):
             formulas[formula] = None
         elif (index := note.block_index(anchor.start())) >= 0:
             blocks[index] = None
-    if names := set(_NAMED_NUMBER.findall(note.source)):
+    if names := set(NAMED_NUMBER.findall(note.source)):
         bodies = ((formula, note.text[slice(*formula.body)]) for formula in note.formulas)
         formulas |= {formula: None for formula, body in bodies if names & {*re.findall(r"\\[A-Za-z]+", body)}}
     for formula in formulas:

@@ -30,7 +30,8 @@ _SERIES = re.compile(r"\\(?:sum|prod)(?:\\limits)?_\{([a-z]) ?=")
 _NUMERIC = re.compile(r"[-+*/^_!%.,|()\[\]{}\s\d⁰¹²³⁴-⁹⁺⁻₀-₉¼-¾⅐-⅞×·⋅∗÷−–√⌈⌉⌊⌋π]+")
 # Cycles, vectors, ideals and classes; numerals with a leading zero; a percentage added to an amount.
 _NOT_ARITHMETIC = re.compile(
-    r"^(?:\s*[(\[][\d ]+[)\]])+\s*(?:\^|$)|(?<!sqrt)\[\d+\]|(?<![xnt])[(\[]-?\d+(?:,-?\d{1,2})+[)\]]|(?<![\d.,{^])(?<!\d )0\d|^[^%]*\d\s*[-+−]\s*[\d.]+%"
+    r"^(?:\s*[(\[][\d ]+[)\]])+\s*(?:\^|$)|(?<!sqrt)\[\d+\]|(?<![xnt])[(\[]-?\d+(?:,-?\d{1,2})+[)\]]"
+    r"|(?<![\d.,{^])(?<!\d )0\d|^[^%]*\d\s*[-+−]\s*[\d.]+%"
 )
 
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")

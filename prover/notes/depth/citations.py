@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 from prover.notes.depth.passages import Passage
 from prover.notes.depth.wording import plain
@@ -45,6 +44,8 @@ class Paper:
 
 @cache
 def library() -> list[Paper]:
+    from importlib.resources import files
+
     papers = []
     for file in sorted(files("prover.claims").iterdir(), key=str):
         text = file.read_text(encoding="utf-8") if file.name.endswith(".claim") else ""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from prover.notes.depth.passages import Passage
+from prover.notes.glance import mentions_merit_of_depth
 from prover.notes.vocabulary import Vocabulary
 
 CLAIMS = Vocabulary("claims")
 
-_NEARBY = 120  # characters
 _LONGEST_ARGUMENT = 30  # sentences
 _QUOTATION = re.compile(r"""“[^”]*(?:”|$)|^[^“]*”|«[^»]*»|''|"|‘[^’]*’|(?<!\w)'[^']{20,}'(?!\w)|enquote""")
 
@@ -22,26 +22,9 @@ class Claim:
     doubt: str  # why it is not taken for an assertion, if it is not
 
 
-def may_claim(lowered: str) -> bool:
-    """A quick look that spares most notes from being read."""
-    return _mentions_merit_of_depth(lowered) and bool(CLAIMS.neural.search(lowered))
-
-
-def _mentions_merit_of_depth(lowered: str) -> bool:
-    merits = CLAIMS.table["about_merit"]
-    for word in CLAIMS.table["about_depth"]:
-        at = lowered.find(word)
-        while at >= 0:
-            nearby = " ".join(lowered[max(0, at - _NEARBY) : at + 2 * _NEARBY].split())
-            if any(merit in nearby for merit in merits):
-                return True
-            at = lowered.find(word, at + _NEARBY)
-    return False
-
-
 def find_claims(passages: list[Passage]) -> Iterator[Claim]:
     for passage in passages:
-        if passage.block.kind == "field" or not _mentions_merit_of_depth(passage.text.lower()):
+        if passage.block.kind == "field" or not mentions_merit_of_depth(passage.text.lower()):
             continue
         words = passage.words
         concluded = bool(CLAIMS.conclusion.search(words)) or any(map(CLAIMS.conclusion.search, passage.frame[:1]))

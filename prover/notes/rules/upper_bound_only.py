@@ -47,7 +47,7 @@ def _nearest(bounds: list[Bound], claim: Claim) -> list[Bound]:
 
 
 def _diagnostic(claim: Claim, uppers: list[Bound], lowers: list[Bound]) -> Diagnostic:
-    uppers = [bound for bound in uppers if claim.concluded or abs(bound.passage.start - claim.passage.start) < _NEAR]
+    uppers = [bound for bound in uppers if claim.concluded or _is_argument_for(bound, claim)]
     says = {bound.passage.span: bound.flaw or _as_upper(bound) for bound in [*uppers, *lowers]}
     span = claim.passage.span
     remarks = tuple(Remark(*remark) for remark in sorted(says.items()) if remark[0] != span)
@@ -56,6 +56,10 @@ def _diagnostic(claim: Claim, uppers: list[Bound], lowers: list[Bound]) -> Diagn
         return Diagnostic(span, "upper-bound-only", message, _HELP, remarks=remarks)
     message = f"{HEADLINE}: an advantage of depth is asserted with no bound or source"
     return Diagnostic(span, "upper-bound-only", message, _HELP, "warning", remarks=remarks)
+
+
+def _is_argument_for(bound: Bound, claim: Claim) -> bool:
+    return abs(bound.passage.start - claim.passage.start) < _NEAR and bool(BOUNDS.theoretical.search(bound.clause))
 
 
 def _as_upper(bound: Bound) -> str:

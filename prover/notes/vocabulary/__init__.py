@@ -4,10 +4,10 @@ An entry is a list of alternatives, each a regular expression in which `<name>` 
 An alternative matches whole words only. A backslash at the end of a line continues it.
 """
 
+import os
 import re
 import tomllib
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
 
 # Between two letters or digits, a match may neither start nor end.
@@ -25,9 +25,12 @@ class Vocabulary:
 
     @cached_property
     def table(self) -> dict[str, Any]:
-        return tomllib.loads(Path(__file__).with_name(f"{self._name}.toml").read_text(encoding="utf-8"))
+        with open(os.path.join(os.path.dirname(__file__), f"{self._name}.toml"), "rb") as file:
+            return tomllib.load(file)
 
     def __getattr__(self, entry: str) -> re.Pattern[str]:
+        if entry not in self.table:
+            raise AttributeError(f"{self._name}.toml has no entry {entry}")
         pattern = self._compile(self.table[entry])
         setattr(self, entry, pattern)
         return pattern
