@@ -3,7 +3,8 @@
 A size may be infinite, so it is no term. What is said of a size is said of the curve, by `reaches` and `whenever`.
 """
 
-from functools import reduce
+from collections.abc import Iterable
+from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
 from prover.kernel import functions as fn
@@ -51,15 +52,22 @@ def _generic(name: str, arity: int) -> tuple[Curve, list[Atom]]:
     return Curve(name, tuple(p.poly for p in parameters)), parameters
 
 
+@cache
 def never_negative(name: str, arity: int) -> Formula:
     (curve, parameters), n = _generic(name, arity), _LARGER.poly
     return _for_all([*parameters, _LARGER], implies(nonnegative(n - 1), nonnegative(curve.at(n))))
 
 
+@cache
 def never_increases(name: str, arity: int) -> Formula:
     (curve, parameters), m, n = _generic(name, arity), _SMALLER.poly, _LARGER.poly
     in_order = both(nonnegative(m - 1), nonnegative(n - m))
     return _for_all([*parameters, _SMALLER, _LARGER], implies(in_order, nonnegative(curve.at(m) - curve.at(n))))
+
+
+def is_law(formula: Formula) -> bool:
+    shapes = ((error.name, len(error.args) - 1) for error in errors_in(formula)[:1])
+    return any(formula is law(*shape) for shape in shapes for law in (never_negative, never_increases))
 
 
 def never_above(lower: Curve, upper: Curve) -> Formula:
@@ -71,8 +79,14 @@ def definition(name: str, parameters: tuple[Atom, ...], body: Poly) -> Formula:
     return _for_all(list(parameters), zero(fn.call(name, *(x.poly for x in parameters)) - body))
 
 
+@lru_cache(maxsize=1 << 14)
+def errors_in(part: Formula | Poly) -> tuple[Atom, ...]:
+    inner: Iterable[Formula | Poly] = (
+        (part.poly, *part.parts) if isinstance(part, Formula) else (arg for a in part.atoms for arg in a.args)
+    )
+    own = [a for a in part.atoms if a.name in NAMES] if isinstance(part, Poly) else []
+    return tuple(dict.fromkeys([*own, *(error for each in inner for error in errors_in(each))]))
+
+
 def occur_in(part: Formula | Poly) -> bool:
-    """Whether it says anything of an error curve."""
-    if isinstance(part, Formula):
-        return occur_in(part.poly) or any(map(occur_in, part.parts))
-    return any(a.name in NAMES or any(map(occur_in, a.args)) for a in part.atoms)
+    return bool(errors_in(part))

@@ -12,7 +12,16 @@ from prover.kernel.terms import Term
 from prover.syntax.formulas import Comparison, Limit
 from prover.theory import curves
 from prover.theory.goals import Goal
-from prover.theory.meanings import Meaning, Statement, about_curves, in_limit, limit_of, opened, terms_of
+from prover.theory.meanings import (
+    Meaning,
+    Statement,
+    about_curves,
+    composition_terms,
+    in_limit,
+    limit_of,
+    opened,
+    terms_of,
+)
 from prover.theory.premises import Premise
 from prover.theory.settings import DEFINITE_TARGETS, SIDES, Fields, Setting, deep_includes_shallow
 
@@ -88,7 +97,21 @@ class Frame:
     @cached_property
     def _stated(self) -> dict[Formula, Premise]:
         known = {f: premise for f, premise in self._read(self.premises).items() if f not in self._restrictions}
-        return self._restrictions | known
+        elsewhere = {
+            general: premise for f, premise in known.items() if (general := self._at_other_arguments(f, premise))
+        }
+        return self._restrictions | known | elsewhere
+
+    def _at_other_arguments(self, formula: Formula, premise: Premise) -> Formula | None:
+        """A result on `gap(N)` holds for each N that meets the hypotheses, so it speaks of `gap(2 N)` too."""
+        if about_curves(premise.statement) or composition_terms(premise.statement):
+            return None
+        calls = [term for term in terms_of(premise.statement) if term.op == "call"]
+        others = {term.name for term in terms_of(self.statement) if term.op == "call" and term not in calls}
+        arguments = [x for call in calls if call.name in others for x in call.args if x.name in self.symbols]
+        chosen = dict.fromkeys(as_variable(x) for x in arguments if self.symbols[x.name].kind == "let" and not x.args)
+        guard = both(*(f for f in self._restrictions if not f.free.isdisjoint(chosen)))
+        return reduce(lambda body, x: fm.forall(x, body), chosen, fm.implies(guard, formula)) if chosen else None
 
     @cached_property
     def sources(self) -> dict[Formula, Premise]:

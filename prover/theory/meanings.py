@@ -1,8 +1,9 @@
 """What each kind of statement says, as a formula of the kernel."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from prover.graph.model import ACCURACY, SIZE
 from prover.kernel import formulas as fm
@@ -61,21 +62,22 @@ class Throughout:
 Statement = syntax.Formula | Separation | Throughout
 
 
-def terms_of(part: object) -> list[Term]:
+@lru_cache(maxsize=1 << 13)
+def terms_of(part: Hashable) -> tuple[Term, ...]:
     """Every term and subterm of a statement, of a part of one, or of a tuple of these."""
     whole = tuple(vars(part).values()) if isinstance(part, Separation | Throughout) else part
-    return list(subterms(*terms_in(whole)))
+    return tuple(subterms(*terms_in(whole)))
 
 
-def mentions(part: object, *terms: Term) -> bool:
+def mentions(part: Hashable, *terms: Term) -> bool:
     return not set(terms).isdisjoint(terms_of(part))
 
 
-def curve_terms(part: object) -> list[Term]:
+def curve_terms(part: Hashable) -> list[Term]:
     return [term for term in terms_of(part) if term.op == "call" and term.name in CURVES]
 
 
-def composition_terms(part: object) -> list[Term]:
+def composition_terms(part: Hashable) -> list[Term]:
     return [term for term in terms_of(part) if term.op == "call" and term.name.startswith(ERROR_OF)]
 
 
@@ -104,11 +106,13 @@ def _given(guards: list[Formula], claim: Formula) -> Formula:
 
 
 def _for_some_constant(claim: Formula) -> Formula:
-    return fm.exists(as_variable(HIDDEN), both(positive(value(HIDDEN)), claim))
+    constant = as_variable(HIDDEN)
+    return fm.exists(constant, both(positive(constant.poly), claim)) if constant in claim.free else claim
 
 
 def _for_every_factor(claim: Formula) -> Formula:
-    return fm.forall(as_variable(FACTOR), implies(positive(value(FACTOR)), claim))
+    factor = as_variable(FACTOR)
+    return fm.forall(factor, implies(positive(factor.poly), claim)) if factor in claim.free else claim
 
 
 def _factors(term: Term, power: int) -> Iterator[tuple[Term, int]]:
@@ -135,6 +139,7 @@ class Meaning:
     as_goal: bool = False  # then an eventual bound must also be shown to apply eventually
     only_domain: bool = False  # then each relation says only that its terms are defined
 
+    @lru_cache(maxsize=1 << 13)  # noqa: B019 - a Meaning is a small value, and there are few
     def formula(self, statement: Statement, power: Fraction = Fraction(1)) -> Formula:
         """`power` turns the errors that a bound speaks of into this setting's: it is 1/2 from a squared norm."""
         match statement:
@@ -166,11 +171,11 @@ class Meaning:
             )
         return Curve(f"{side} error", (*parameters, accuracy))
 
-    def laws(self) -> list[Formula]:
+    @lru_cache(maxsize=64)  # noqa: B019
+    def laws(self) -> tuple[Formula, ...]:
         shapes = [self.curve(side, ZERO) for side in ("deep", "shallow")]
-        return [
-            law(c.name, len(c.parameters)) for c in shapes for law in (curves.never_negative, curves.never_increases)
-        ]
+        laws = (curves.never_negative, curves.never_increases)
+        return tuple(law(curve.name, len(curve.parameters)) for curve in shapes for law in laws)
 
     def _links(self, links: Iterable[Relation]) -> Formula:
         return _conjunction(map(self._link, links))
@@ -256,7 +261,10 @@ class Meaning:
         ]
         whole = [fm.integer(n) for x in fixed if x is SIZE and not fn.evidently_integer(n := value(fixed[x]))]
         bound = [x for x in _WITHIN if mentions((where, links), x)]
-        claim = _conjunction([*whole, *self._guards(admissible), self._links(links)])
+        admitted = [
+            f for f in self._guards(admissible) if not f.poly.evidently_positive() and f is not nonnegative(ZERO)
+        ]
+        claim = _conjunction([*whole, *admitted, self._links(links)])
         result = _given(self._guards([*(_WITHIN[x] for x in bound), *where]), claim)
         for x in () if shared else bound:
             result = fm.forall(as_variable(x), result)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
 from prover.graph.model import ACCURACY, SIZE, Node, Use
-from prover.graph.scopes import symbol_names
+from prover.graph.scopes import Scope, symbol_names
 from prover.kernel import terms
 from prover.kernel.terms import Term, apply
 from prover.syntax.formulas import Comparison, Eventually, FreeOf, Relation, map_terms, terms_in
@@ -85,7 +85,7 @@ def carried_hypotheses(use: Use, support: Support, user: Node) -> list[Node]:
     A curve may depend on any variable, so whatever rests on a bound or a composition carries all its hypotheses.
     """
     node, changed = use.node, tuple(use.values)
-    if not changed and all(map(user.scope.holds, _newest_hypotheses(node))):
+    if not changed and in_force(node, user.scope):
         return []
     assumed = [leaf for leaf, _ in support.leaves]
     if any(n.stages or (n.formula and about_curves(n.formula)) for n in (node, *assumed)):
@@ -98,8 +98,10 @@ def carried_hypotheses(use: Use, support: Support, user: Node) -> list[Node]:
     return [h for h in made_under if not user.scope.holds(h) or _touches(h, changed)]
 
 
-def _newest_hypotheses(node: Node) -> list[Node]:
-    return [s.block.hypotheses[s.hypothesis_count - 1] for s in node.scope.outwards() if s.hypothesis_count]
+def in_force(node: Node, scope: Scope) -> bool:
+    """Whether every hypothesis that the node was made under holds in the scope."""
+    levels = (level for level in node.scope.outwards() if level.hypothesis_count)
+    return all(scope.holds(level.block.hypotheses[level.hypothesis_count - 1]) for level in levels)
 
 
 def _touches(hypothesis: Node, variables: tuple[Term, ...]) -> bool:

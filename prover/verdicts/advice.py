@@ -1,14 +1,134 @@
-"""Say why a statement failed, and what would mend it."""
+"""Say why a statement failed, and what would mend it. The kernel checks each suggestion before it is made."""
 
-from prover.graph.model import Node
-from prover.verdicts import wording
+from collections.abc import Iterator
+from dataclasses import replace
+
+from prover.findings import Fix
+from prover.graph.model import ACCURACY, SIZE, Node
+from prover.kernel.formulas import at_infinity, both, instance
+from prover.kernel.functions import substitute
+from prover.kernel.intervals import Enclosure
+from prover.kernel.meaning import as_variable, domain, relation, value
+from prover.kernel.polys import Poly
+from prover.kernel.replay import Model
+from prover.search.points import truth
+from prover.syntax.formulas import Bound, Comparison, Holds, Inclusion, Relation, terms_in
+from prover.syntax.printer import text
+from prover.theory.goals import Goal
+from prover.theory.meanings import Separation, about_curves, composition_terms, curve_terms, limit_of, mentions
+from prover.verdicts import budgets, wording
 from prover.verdicts.answers import Answer, Objection, Question
+from prover.verdicts.mending import adding, holds_at, mending_hypothesis
+from prover.verdicts.rates import SIGNS, Rates
 from prover.verdicts.reasoner import Reasoner
+from prover.verdicts.searching import threshold
 
 
-def explained(node: Node, question: Question, answer: Answer, adviser: Reasoner | None) -> tuple[Objection, ...]:
-    if answer.model and answer.status == "refuted":
-        return (Objection("refuted", f"it fails at {wording.assignments(wording.counterexample(answer.model))}"),)
-    if answer.left and not answer.objections:
-        return (Objection("unproved", f"the goal left is {wording.goal_text(answer.left)}"),)
-    return answer.objections
+def with_advice(objection: Objection, node: Node, question: Question, answer: Answer, reasoner: Reasoner) -> Objection:
+    if objection.rule == "undefined" and answer.model:
+        return _undefined(objection, question, answer.model)
+    if objection.rule not in ("refuted", "unproved") or not answer.frame:
+        return objection
+    message, fixes = objection.message, list[Fix]()
+    hints = [
+        budgets.shares(question),
+        budgets.cheapest_split(question, reasoner),
+        *_what_holds(question, answer, reasoner),
+    ]
+    if answer.model and (broken := _broken_link(question, answer.model)):
+        link, left, right = broken
+        message += f": `{wording.clipped(text(link))}` compares {wording.numeral(left)} with {wording.numeral(right)}"
+        fixes += _right_figure(node, link, left)
+    if not any(hints) and (mend := mending_hypothesis(question, answer, reasoner)):
+        hints.append(f"it holds if {text(mend)}")
+        fixes += adding(mend, node)
+    return replace(
+        objection,
+        message=message,
+        help="; ".join(filter(None, hints)) or _general(question, objection),
+        fixes=tuple(fixes),
+    )
+
+
+def _general(question: Question, objection: Objection) -> str:
+    statement = question.statement
+    if isinstance(statement, Holds | Inclusion):
+        return f"`assume {text(statement)}` above this line, if that is so"
+    if isinstance(statement, Separation) and limit_of(statement):
+        return 'both bounds must hold at one accuracy, and a hidden constant or a "small enough ε" may depend on the growing variable unless its own line has `as`'
+    if isinstance(statement, Separation):
+        return "the ratio of the sizes has to tend to infinity: a constant factor is no separation"
+    if about_curves(statement) and not any(about_curves(offer.statement) for offer in question.offers):
+        return "no bound is in use here: a named one needs `using`"
+    return "add a `show` line for that goal, or for a step towards it" if objection.rule == "unproved" else ""
+
+
+def _undefined(objection: Objection, question: Question, model: Model) -> Objection:
+    conditions = domain(*terms_in(question.statement))
+    there = {f: truth(instance(f, model.values, model.functions), Enclosure({})) for f in conditions}
+    failing = [f for wanted in (False, None) for f in conditions if there[f] is wanted]
+    if not failing:
+        return objection
+    values = {name: shown for name, shown in wording.counterexample(model).items() if "(N" not in name}
+    limit = limit_of(question.statement)
+    where = f" at {wording.assignments(values)}" if values else ""
+    message = (
+        f"`{wording.clipped(text(conditions[failing[0]]))}` is not defined{where}{f' {text(limit)}' if limit else ''}"
+    )
+    return replace(objection, message=message, help=f"it needs {wording.goal_text(failing[0])}")
+
+
+def _broken_link(question: Question, model: Model) -> tuple[Relation, Poly, Poly] | None:
+    statement = question.statement
+    if not isinstance(statement, Comparison) or curve_terms(statement) or composition_terms(statement):
+        return None
+    for link in statement.links:
+        left, right = (substitute(value(side), model.values, model.functions) for side in (link.left, link.right))
+        if not left.free | right.free and (link.left.args or link.right.args) and holds_at(link, model) is False:
+            return link, left, right
+    return None
+
+
+def _right_figure(node: Node, link: Relation, computed: Poly) -> Iterator[Fix]:
+    written = text(link.right)
+    closed = computed.value is not None and computed == value(link.left)
+    if closed and link.right.op == "number" and link.op in ("=", "<=", ">=") and node.text.endswith(f" {written}"):
+        figure = wording.shown(computed)
+        yield Fix(f"change {written} to {figure}", node.span, node.text.removesuffix(written) + figure)
+
+
+def _what_holds(question: Question, answer: Answer, reasoner: Reasoner) -> Iterator[str]:
+    """The right figure, in the place of a wrong one."""
+    statement = question.statement
+    if not isinstance(statement, Comparison | Bound) or not answer.frame:
+        return
+    if isinstance(statement, Comparison) and not about_curves(statement):
+        yield from _from_where(statement)
+        return
+    rates, names = (
+        Rates(question, list(answer.frame.premises), reasoner),
+        {term.name for term in curve_terms(statement)},
+    )
+    at = {link.left: link.right for link in statement.at} if isinstance(statement, Comparison) else {}
+    if isinstance(statement, Bound) and statement.measure == "size":
+        names, at = {f"{statement.side} size"}, {ACCURACY: statement.at_error} if statement.at_error else {}
+    if {"deep error", "shallow error"} <= names and rates.crossover is not None:
+        yield f"deep error < shallow error holds for N > {wording.shown(rates.crossover)}"
+    for side, sign in SIGNS.items():
+        if f"{side} error" in names and SIZE in at and (error := rates.error_at(side, at[SIZE])) is not None:
+            yield f"the bounds give {side} error {sign} {wording.shown(error)}"
+        if f"{side} size" in names and ACCURACY in at and (size := rates.size_at(side, at[ACCURACY])) is not None:
+            yield f"the bounds give {side} size {sign} {wording.shown(size)}"
+        elif f"{side} size" in names and (bound := rates.size(side)):
+            yield f"the bounds give `{text(bound)}`"
+
+
+def _from_where(statement: Comparison) -> Iterator[str]:
+    """Where a relation that was claimed from some point on really starts to hold."""
+    match statement.range:
+        case [Relation(x, ">=" | ">", start)] if (
+            x.op == "variable" and not value(start).free and mentions(statement.links, x)
+        ):
+            body = both(*(relation(link.left, link.op, link.right) for link in statement.links))
+            if (least := threshold(Goal((), at_infinity(as_variable(x), body)))) is not None:
+                yield f"it holds for {text(x)} >= {wording.shown(least)}"

@@ -9,6 +9,7 @@ from prover.findings import Findings
 from prover.graph.model import Cause, Node, Program
 from prover.graph.premises import cause_of
 from prover.kernel.errors import Rejected, TooLarge
+from prover.syntax.formulas import Bound
 from prover.theory.goals import Goal
 from prover.theory.premises import Support
 from prover.verdicts import certificates as stored
@@ -36,11 +37,15 @@ class Checker:
         self._replay = None if certificates is None else stored.Replay(certificates)
         self._reasoner = Reasoner(program.symbols, self._recorded)
         self._records: dict[Node, _Record] = {}
+        self._begun: set[Node] = set()
         self._settled: dict[tuple[Goal, Aim], None] = {}
         self._imported_shows: dict[str, deque[Node]] = defaultdict(deque)
+        self._own_steps: dict[Node, list[Node]] = defaultdict(list)
         for node in program.nodes:
             if node.kind == "show" and node.file != program.file:
                 self._imported_shows[node.file].append(node)
+            if node.claim and node.claim.name and isinstance(node.formula, Bound) and (node.uses or node.hint):
+                self._own_steps[node.claim].append(node)
         self.pending = [node for node in program.nodes if node.kind in ("show", "claim") and node.file == program.file]
 
     def check(self, node: Node) -> Findings:
@@ -85,26 +90,30 @@ class Checker:
         return self._records[node].standing if node in self._records else None
 
     def _record(self, node: Node) -> _Record:
+        self._reach(node)
+        return self._records[node]
+
+    def _reach(self, node: Node) -> None:
         """The earlier lines of an imported file come first, so that it reads the same as when it is checked itself."""
         earlier = self._imported_shows[node.file]
         while node not in self._records and earlier and (node.kind == "show" or earlier[0].span < node.span):
             self._judge(earlier.popleft())
-        if node not in self._records:
-            self._judge(node)
-        return self._records[node]
+        self._judge(node)
 
     def _judge(self, node: Node) -> None:
-        if node in self._records:
+        if node in self._records or node in self._begun:
             return
+        self._begun.add(node)
         if node.broken:
             self._keep(node, None, reporting.broken(node, node.broken))
             return
-        for use in node.premises():
-            if use.node.kind in ("show", "claim"):
-                self._record(use.node)
+        own_steps = self._own_steps.get(node, [])
+        for premise in (*(use.node for use in node.premises()), *own_steps):
+            if premise.kind in ("show", "claim"):
+                self._reach(premise)
         self._settled = {}
         try:
-            self._keep(node, *judge(node, self._reasoner, self._standing))
+            self._keep(node, *judge(node, self._reasoner, self._standing, own_steps))
         except (TooLarge, RecursionError) as excess:
             self._keep(
                 node,

@@ -1,5 +1,6 @@
 """The verdict on one `show` or `claim`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from prover.graph.model import Node
@@ -14,7 +15,10 @@ from prover.verdicts.reasoner import Reasoner
 UPPER_BOUND_ONLY = "upper bound only, not a separation"
 
 
-def judge(node: Node, reasoner: Reasoner, standing: Standing) -> tuple[Question, Answer]:
+def judge(
+    node: Node, reasoner: Reasoner, standing: Standing, own_steps: Sequence[Node] = ()
+) -> tuple[Question, Answer]:
+    """`own_steps` are the bounds that a claim shows in its own block, from premises of their own."""
     statement = node.formula or Separation(node.limit)
     asked = Question(statement, fields_of(node), node.scope, node.file, induction=node.induction)
     gathering = Gathering(node, asked, reasoner, standing)
@@ -26,7 +30,7 @@ def judge(node: Node, reasoner: Reasoner, standing: Standing) -> tuple[Question,
             for o in set_aside
             if o.premise in own or not (o.premise and o.premise.formula and about_curves(o.premise.formula))
         ]
-    earlier = gathering.earlier(question)
+    earlier = [*gathering.standing(own_steps), *gathering.earlier(question)]
     if node.kind == "claim":
         question, earlier = (
             question.offering([p for p in earlier if about_curves(p.statement)]),
@@ -39,7 +43,11 @@ def judge(node: Node, reasoner: Reasoner, standing: Standing) -> tuple[Question,
         return question, flagged(*gathering.undischarged)
 
     answer = reasoner.decide(question)
-    if not answer.holds and (earlier := _worth_adding(earlier, question, answer, reasoner)):
+    if (
+        not answer.holds
+        and not (node.uses and (set_aside or answer.dropped))
+        and (earlier := _worth_adding(earlier, question, answer, reasoner))
+    ):
         question = question.offering(earlier)
         answer = reasoner.decide(question)
     dropped = (*set_aside, *(answer.dropped if about_curves(statement) else ()))

@@ -1,6 +1,6 @@
 """Turn what a statement names under `using` into premises: only results that stand, with their hypotheses met."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -177,7 +177,11 @@ class Gathering:
                 )
 
     def earlier(self, question: Question) -> list[Premise]:
-        """The nearest earlier lines of the block that bear on a question. A claim takes a named bound only by name."""
+        """The nearest earlier lines of the block that bear on a question.
+
+        A claim, or a line that lists its premises, takes a named bound only by name.
+        """
+        names_its_bounds = self._node.kind == "claim" or bool(self._node.uses)
         statement, named = question.statement, {node for offer in question.offers for node in offer.nodes[:1]}
         symbols = symbol_names(
             term for part in (statement, *(p.statement for p in question.offers)) for term in terms_of(part)
@@ -188,22 +192,21 @@ class Gathering:
             if node in named or node.broken or not node.formula:
                 return False
             if about_curves(node.formula):
-                return about_curves(statement) and not (self._node.kind == "claim" and node.name)
+                return about_curves(statement) and not (node.name and names_its_bounds)
             return (
                 node.formula == statement
                 if isinstance(node.formula, PROPOSITIONS)
                 else not symbols.isdisjoint(symbol_names(terms_of(node.formula)))
             )
 
-        near = (
-            (node, self._standing(node)) for node in filter(bears_on_it, islice(question.scope.shown(), EARLIER_LINES))
-        )
-        found = (
-            Premise(node.formula, fields_of(node), (node,), support)
-            for node, support in near
-            if isinstance(support, Support) and node.formula
-        )
-        return list(islice(found, EARLIER_PREMISES))
+        near = filter(bears_on_it, islice(question.scope.shown(), EARLIER_LINES))
+        return list(islice(self.standing(near), EARLIER_PREMISES))
+
+    def standing(self, shows: Iterable[Node]) -> Iterator[Premise]:
+        """Those that stand, of some lines whose hypotheses are all in force here."""
+        for node in shows:
+            if node.formula and isinstance(support := self._standing(node), Support):
+                yield Premise(node.formula, fields_of(node), (node,), support)
 
 
 def _is_namesake(term: terms.Term, bound: terms.Term) -> bool:

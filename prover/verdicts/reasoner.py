@@ -7,12 +7,12 @@ from prover.graph.model import Node, Symbol
 from prover.kernel.formulas import FALSE, LIMITS, Formula
 from prover.syntax.formulas import Bound, Comparison, FreeOf, Holds, Inclusion, Relation
 from prover.syntax.names import written
-from prover.theory import settings
+from prover.theory import curves, settings
 from prover.theory.dependence import dependence
 from prover.theory.framing import NESTED, Frame, meaning_in
 from prover.theory.goals import Goal
 from prover.theory.meanings import Malformed, Statement, about_curves, limit_of, terms_of
-from prover.theory.premises import Premise, Support, fields_of
+from prover.theory.premises import Premise, Support, fields_of, in_force
 from prover.theory.settings import Mismatch, Setting
 from prover.verdicts import wording
 from prover.verdicts.answers import Answer, Objection, Question, flagged
@@ -50,8 +50,7 @@ class Reasoner:
             question = replace(question, statement=Comparison((Relation(statement.term, "=", statement.term),)))
         try:
             frame, dropped = self.frame(question)
-            objection = (thorough and self._inconsistency(question, frame)) or self._tie(question, frame)
-            if objection:
+            if objection := next(filter(None, self._faults(question, frame, thorough)), None):
                 return Answer("flagged", frame, (objection,), dropped=dropped)
             hopeless = dropped and about_curves(question.statement)  # a model would not meet the premises left out
             no_model = hopeless or isinstance(question.statement, PROPOSITIONS)
@@ -66,8 +65,8 @@ class Reasoner:
 
     def frame(self, question: Question) -> tuple[Frame, tuple[Objection, ...]]:
         """Also gives the premises that say nothing in the question's setting."""
-        statement, in_force = question.statement, self._in_force(question)
-        others = [node for node in in_force if node.formula and not restricts_variables(node)]
+        statement, relevant = question.statement, self._relevant(question)
+        others = [node for node in relevant if node.formula and not restricts_variables(node)]
         offers = [
             *question.offers,
             *(replace(as_hypothesis(n), fields=fields_of(n), support=assumed(n)) for n in others),
@@ -85,13 +84,13 @@ class Reasoner:
                 premises.append(offer)
         if isinstance(statement, Inclusion) and (path := settings.includes(statement, list(inclusions))) is not None:
             premises.append(Premise(statement).thanks_to(inclusions[step] for step in path))
-        hypotheses = [*map(as_hypothesis, filter(restricts_variables, in_force)), *question.supposed]
+        hypotheses = [*map(as_hypothesis, filter(restricts_variables, relevant)), *question.supposed]
         frame = Frame(
             statement, question.fields, hypotheses, premises, self.symbols, question.within, question.induction
         )
         return frame, tuple(dropped)
 
-    def _in_force(self, question: Question) -> list[Node]:
+    def _relevant(self, question: Question) -> list[Node]:
         statements = [question.statement, question.within, *question.fields.values()]
         for premise in (*question.offers, *question.supposed):
             statements += [premise.statement, *premise.fields.values()]
@@ -101,7 +100,7 @@ class Reasoner:
         self, offer: Premise, question: Question, inclusions: Mapping[Inclusion, Premise]
     ) -> Premise | Objection:
         source = offer.nodes[0] if offer.nodes else None
-        name = wording.named(source, question.file) if source else f"the theorem `{offer.support.trusts[0]}`"
+        name = wording.premise_name(offer, question.file)
         try:
             if source and source.file != question.file:
                 settings.require_stated(offer.fields)
@@ -144,48 +143,43 @@ class Reasoner:
             f"`{wording.said(statement).rpartition(' free of')[0]}` depends on {written(statement.variable.name)} {through}",
         )
 
-    def _inconsistency(self, question: Question, frame: Frame) -> Objection | None:
-        linked = {node for premise in frame.hypotheses for node in premise.nodes}
-        culprits = [
-            wording.named(node, question.file) for node in self._background.contradiction(question.scope, linked)
-        ]
-        for goal in () if culprits else self._absurdities(frame):
-            if isinstance(found := self.oracle(goal, "contradict"), Settled):
-                premises = frame.behind(found.used)
-                culprits = [
-                    wording.named(p.nodes[0], question.file) if p.nodes else f"the theorem `{p.support.trusts[0]}`"
-                    for p in premises
-                ]
-                culprits += ["the range of this line"] * bool(found.used.intersection(frame.range))
-                culprits = list(dict.fromkeys(culprits)) or ["what is declared of its constants"]
-                break
-        if not culprits:
-            return None
-        verb = "contradict each other" if len(culprits) > 1 else "cannot hold"
-        return Objection(
-            "inconsistent",
-            f"{wording.listed(culprits)} {verb}",
-            "anything follows from a contradiction, so it is never used: correct or remove one of them",
-        )
+    def _faults(self, question: Question, frame: Frame, thorough: bool) -> Iterator[Objection | None]:
+        """A step may hide that what it rests on contradicts another premise, so that is looked at too."""
+        if not thorough:
+            yield self._tie(question, frame)
+            return
+        beneath = _beneath(question)
+        whole = self.frame(question.offering(beneath))[0] if beneath else frame
+        yield self._contradiction(question, whole)
+        yield self._tie(question, frame)
+        yield self._clash(question, whole)
 
-    @staticmethod
-    def _absurdities(frame: Frame) -> Iterator[Goal]:
-        if frame.absurdity.hypotheses:
-            yield frame.absurdity
-        if any(about_curves(premise.statement) for premise in frame.premises):
-            given = tuple(f for f in frame.goal.hypotheses if f not in frame.range)
-            yield Goal(given, FALSE, frame.goal.laws)
+    def _contradiction(self, question: Question, frame: Frame) -> Objection | None:
+        if elsewhere := self._background.contradiction(question.scope, _linked(frame)):
+            return _inconsistent([wording.named(node, question.file) for node in elsewhere])
+        return self._absurd(question, frame, frame.absurdity) if frame.absurdity.hypotheses else None
+
+    def _clash(self, question: Question, frame: Frame) -> Objection | None:
+        """Bounds that no curves can meet. One that was shown has already passed this test."""
+        bounds = [premise for premise in frame.premises if about_curves(premise.statement)]
+        if not bounds or (len(bounds) == 1 and bounds[0].nodes and bounds[0].nodes[0].kind == "show"):
+            return None
+        given = tuple(f for f in frame.goal.hypotheses if f not in frame.range)
+        return self._absurd(question, frame, Goal(given, FALSE, frame.goal.laws))
+
+    def _absurd(self, question: Question, frame: Frame, goal: Goal) -> Objection | None:
+        if isinstance(found := self.oracle(goal, "contradict"), Open):
+            return None
+        culprits = [wording.premise_name(premise, question.file) for premise in frame.behind(found.used)]
+        culprits += ["the range of this line"] * bool(found.used.intersection(frame.range))
+        return _inconsistent(list(dict.fromkeys(culprits)) or ["what is declared of its constants"])
 
     def _tie(self, question: Question, frame: Frame) -> Objection | None:
         if not frame.ties or isinstance(found := self.oracle(frame.ties, "prove"), Settled):
             return None
         moving = wording.listed(written(limit.variable.name) for limit in frame.limits)
         source = frame.sources.get(found.left)
-        what = (
-            wording.named(source.nodes[0], question.file)
-            if source and source.nodes
-            else f"`{wording.goal_text(found.left)}`"
-        )
+        what = wording.premise_name(source, question.file) if source else f"`{wording.goal_text(found.left)}`"
         message = f"the hypothesis {what} mentions {moving}, and was not shown to hold eventually"
         return Objection(
             "tied-variable",
@@ -196,22 +190,48 @@ class Reasoner:
     def _failure(self, question: Question, frame: Frame, found: Settled | Open) -> Answer:
         """A counterexample refutes only where the terms are defined."""
         goal, defined = frame.goal, frame.definedness
-        if _has_conditions(defined):
+        if _has_conditions(defined) and not self._is_defined(goal, defined, found):
             if isinstance(found, Settled):
                 inside = self.oracle(replace(goal, hypotheses=(*goal.hypotheses, defined)), "refute")
                 found = inside if isinstance(inside, Settled) else Open(goal.statement)
-            if isinstance(found, Open) and isinstance(
-                outside := self.oracle(replace(goal, statement=defined), "refute"), Settled
-            ):
+            outside = self.oracle(replace(goal, statement=defined), "refute") if isinstance(found, Open) else None
+            if isinstance(outside, Settled) and not question.scope.lost:
                 return Answer("flagged", frame, (Objection("undefined", "a term is not defined"),), model=outside.model)
-        if isinstance(found, Open):
-            return Answer("unproved", frame, left=found.left)
         if question.scope.lost:
             return Answer("flagged", frame, (lost_hypothesis(question),))
-        linked = {node for premise in frame.hypotheses for node in premise.nodes}
-        if self._background.doubt(question.scope, linked):
+        if isinstance(found, Open):
+            return Answer("unproved", frame, left=found.left)
+        if self._background.doubt(question.scope, _linked(frame)):
             return Answer("unproved", frame, left=goal.statement)
         return Answer("refuted", frame, model=found.model)
+
+    def _is_defined(self, goal: Goal, defined: Formula, found: Settled | Open) -> bool:
+        """At the counterexample, or if there is none, everywhere."""
+        if isinstance(found, Settled) and found.model and not curves.occur_in(defined):
+            return isinstance(self.oracle(Goal((), found.model.satisfies([defined])), "probe"), Settled)
+        return isinstance(self.oracle(replace(goal, statement=defined), "probe"), Settled)
+
+
+def _beneath(question: Question) -> list[Premise]:
+    """The assumptions under the premises that are in force here just as they were stated."""
+    leaves = dict.fromkeys(leaf for offer in question.offers for leaf, _ in offer.support.leaves)
+    named = {node for offer in question.offers for node in offer.nodes[:1]}
+    return [
+        Premise(leaf.formula, fields_of(leaf), (leaf,), assumed(leaf))
+        for leaf in (leaves if len(leaves) > 1 else ())
+        if leaf not in named and leaf.formula and in_force(leaf, question.scope)
+        if all(isinstance(need, Holds) for need in leaf.needs)
+    ]
+
+
+def _linked(frame: Frame) -> set[Node]:
+    return {node for premise in frame.hypotheses for node in premise.nodes}
+
+
+def _inconsistent(culprits: list[str]) -> Objection:
+    verb = "contradict each other" if len(culprits) > 1 else "cannot hold"
+    help = "anything follows from a contradiction, so it is never used: correct or remove what is wrong"
+    return Objection("inconsistent", f"{wording.listed(culprits)} {verb}", help)
 
 
 def _has_conditions(defined: Formula) -> bool:

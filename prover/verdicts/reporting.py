@@ -1,6 +1,8 @@
 """Write an answer down as a result and its diagnostics."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
 
 from prover.findings import Diagnostic, Figure, Findings, Remark, Result, Verdict
 from prover.graph.model import Cause, Node
@@ -8,11 +10,14 @@ from prover.kernel.terms import Term, apply, number
 from prover.syntax.formulas import Inclusion
 from prover.syntax.names import written
 from prover.syntax.printer import text
+from prover.theory.meanings import Malformed
 from prover.verdicts import wording
 from prover.verdicts.answers import Answer, Objection, Question, flagged
 from prover.verdicts.certificates import Replay
 from prover.verdicts.judging import UPPER_BOUND_ONLY, is_half
 from prover.verdicts.reasoner import Reasoner
+
+T = TypeVar("T")
 
 
 def broken(node: Node, cause: Cause) -> Answer:
@@ -40,13 +45,42 @@ def report(node: Node, question: Question | None, answer: Answer, adviser: Reaso
     """With an adviser, it also looks for the figures of a success, and for what would mend a failure."""
     if answer.holds:
         return _accepted(node, question, answer, adviser)
-    from prover.verdicts.advice import explained
-
     values = wording.counterexample(answer.model) if answer.model else {}
     verdict: Verdict = "flagged" if answer.status == "holds" else answer.status
     result = Result(node.span, node.name, verdict, node.text, counterexample=values if verdict == "refuted" else {})
-    objections = explained(node, question, answer, adviser) if question else answer.objections
+    objections = answer.objections or tuple(_stated_plainly(answer, values))
+    if adviser and question:
+        from prover.verdicts.advice import with_advice
+
+        objections = tuple(_optional(partial(with_advice, o, node, question, answer, adviser), o) for o in objections)
     return Findings((result,), tuple(_diagnostic(node, objection) for objection in objections))
+
+
+def _optional(extra: Callable[[], T], plain: T) -> T:
+    """Advice and figures come from searches, and a fault in one must not cost the verdict."""
+    from prover.verdicts.searching import SEARCH_FAULTS
+
+    try:
+        return extra()
+    except (*SEARCH_FAULTS, Malformed):
+        return plain
+
+
+def _stated_plainly(answer: Answer, values: dict[str, str]) -> Iterator[Objection]:
+    if answer.left:
+        yield Objection(
+            "unproved", f"no proof or counterexample was found; the goal left is {wording.goal_text(answer.left)}"
+        )
+    elif answer.status == "refuted" and answer.frame:
+        goal, at = answer.frame.goal, wording.assignments(values)
+        if goal.known_curves:
+            yield Objection("refuted", f"it contradicts what is known of this target{f', at {at}' if at else ''}")
+        elif answer.frame.premises:
+            yield Objection(
+                "refuted", f"it does not follow: the premises hold and it fails{f' with {at}' if at else ''}"
+            )
+        else:
+            yield Objection("refuted", f"it is false at {at}" if at else "it is false")
 
 
 def _diagnostic(node: Node, objection: Objection) -> Diagnostic:
@@ -67,7 +101,7 @@ def _accepted(node: Node, question: Question | None, answer: Answer, adviser: Re
     if adviser and question:
         from prover.verdicts.figures import figures_of
 
-        figures += figures_of(question, answer, adviser)
+        figures += _optional(partial(figures_of, question, answer, adviser), [])
     if chances := [probability for _, probability in support.leaves if probability]:
         figures.append(Figure("probability", "holds with probability at least", text(_union_bound(chances))))
     rests_on = tuple(dict.fromkeys(wording.leaf_label(leaf) for leaf, _ in support.leaves))

@@ -1,9 +1,11 @@
 """The oracle that searches. A fault in a search loses a proof, and nothing else."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 from prover.kernel.errors import Rejected, TooLarge
-from prover.kernel.formulas import FALSE
+from prover.kernel.formulas import FALSE, both, forall, implies, nonnegative, positive
+from prover.kernel.polys import Poly
 from prover.kernel.rules import Step
 from prover.search import engine, steps
 from prover.search.engine import Budget, Stuck
@@ -15,6 +17,7 @@ from prover.verdicts.oracle import Aim, Open, Settled
 PROBE_STEPS = 300
 SEARCH_FAULTS: tuple[type[Exception], ...] = (
     Rejected,
+    TooLarge,
     ArithmeticError,
     LookupError,
     RecursionError,
@@ -31,9 +34,22 @@ def search(goal: Goal, aim: Aim) -> Settled | Open:
         found = _about_curves(goal, aim) if goal.laws else _plain(goal, aim)
         if isinstance(found, Step | Evidence):
             return Settled.by(found if isinstance(found, Evidence) else Evidence(found), goal)
-    except (*SEARCH_FAULTS, TooLarge):
+    except SEARCH_FAULTS:
         found = None
     return Open(found.goal if isinstance(found, Stuck) else goal.statement)
+
+
+@lru_cache(maxsize=1024)
+def threshold(goal: Goal) -> Poly | None:
+    """A number from which the body of a limit holds, or below which it does as the variable tends to 0."""
+    limit = goal.statement
+    with suppress(*SEARCH_FAULTS):
+        if not limit.free and (found := engine.explicit_threshold([], limit)):
+            point, x = found[0], limit.poly
+            beyond = nonnegative(x - point) if limit.op == "at_infinity" else both(positive(x), nonnegative(point - x))
+            Settled.by(Evidence(found[1]), Goal((), forall(limit.bound, implies(beyond, limit.body))))
+            return point
+    return None
 
 
 def _plain(goal: Goal, aim: Aim) -> Found:

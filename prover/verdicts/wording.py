@@ -3,15 +3,18 @@
 from collections.abc import Iterable
 
 from prover.graph.model import Cause, Node
-from prover.kernel.formulas import Formula
+from prover.kernel.formulas import Formula, instance
+from prover.kernel.functions import call, variable
 from prover.kernel.polys import Poly
 from prover.kernel.replay import Model
+from prover.search.constants import enclosure
 from prover.search.display import describe, poly_term
 from prover.syntax.formulas import Bound, Comparison, Holds, Value
 from prover.syntax.names import written
 from prover.syntax.printer import text
 from prover.theory import curves
-from prover.theory.meanings import Separation, Statement, Throughout
+from prover.theory.meanings import FACTOR, Separation, Statement, Throughout
+from prover.theory.premises import Premise
 from prover.theory.settings import Mismatch
 
 LONGEST = 400
@@ -37,7 +40,28 @@ def shown(p: Poly) -> str:
 
 
 def goal_text(formula: Formula) -> str:
-    return clipped(describe(formula))
+    return clipped(spelt_out(formula))
+
+
+def spelt_out(formula: Formula) -> str:
+    """A formula in words, with E_deep(N) for the deep error at size N."""
+    renamed = {}
+    for error in curves.errors_in(formula):
+        parameters = tuple(variable(f"#{place}") for place in range(len(error.args)))
+        renamed[error.name] = (parameters, call(f"E_{error.name.split()[0]}", *(x.poly for x in parameters)))
+    return describe(instance(formula, {}, renamed))
+
+
+def numeral(p: Poly) -> str:
+    """A closed quantity, exactly if that is short."""
+    if p.value is not None and len(exact := shown(p)) < 40:
+        return exact
+    low, high = enclosure(p, 200)
+    return (
+        f"about {low.union(high).mid().str(6, radius=False)}"
+        if low.is_finite() and high.is_finite()
+        else clipped(shown(p))
+    )
 
 
 def named(node: Node, file: str) -> str:
@@ -47,9 +71,15 @@ def named(node: Node, file: str) -> str:
     place = f"line {node.span.line}" if node.file == file else f"{node.file}:{node.span.line}"
     return (
         f"`{clipped(text(node.formula))}` ({place})"
-        if node.formula and node.kind in ("let", "assume")
+        if node.formula and node.kind != "show"
         else f"the statement at {place}"
     )
+
+
+def premise_name(premise: Premise, file: str) -> str:
+    if premise.nodes:
+        return named(premise.nodes[0], file)
+    return f"`{said(premise.statement)}`" + "".join(f" (by {rule})" for rule in premise.support.trusts[:1])
 
 
 def leaf_label(node: Node) -> str:
@@ -83,7 +113,8 @@ def mismatch_text(name: str, mismatch: Mismatch, statement: Statement) -> tuple[
 
 
 def counterexample(model: Model) -> dict[str, str]:
-    values = {written(x.name): shown(value) for x, value in model.values.items() if written(x.name)}
+    names = {x: "factor" if x.name == FACTOR.name else written(x.name) for x in model.values}
+    values = {name: shown(model.values[x]) for x, name in names.items() if name}
     for name, (parameters, body) in model.functions.items():
         arguments = (
             f"({', '.join(written(x.name) for x in parameters)})" if name in curves.NAMES else "(…)" * bool(parameters)

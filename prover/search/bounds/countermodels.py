@@ -1,7 +1,7 @@
 """Refute a goal about error curves with curves that sit on the bounds, and values for the constants."""
 
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, reduce
 from itertools import islice, product
 
 from prover.kernel import formulas as fm
@@ -9,60 +9,49 @@ from prover.kernel import functions as fn
 from prover.kernel.formulas import Formula
 from prover.kernel.functions import Functions
 from prover.kernel.meaning import as_variable
-from prover.kernel.polys import ONE, ZERO, Atom, Poly, lift
+from prover.kernel.polys import ONE, ZERO, Poly, lift
 from prover.kernel.replay import Model
 from prover.kernel.rules import Step
 from prover.search import engine, steps
-from prover.search.algebra import all_atoms, at
+from prover.search.algebra import at
 from prover.search.bounds import drafts
 from prover.search.bounds.clashes import against
 from prover.search.bounds.drafts import Drafts
-from prover.search.bounds.inversion import solve
-from prover.search.bounds.knowledge import Knowledge
+from prover.search.bounds.inversion import ratio, solve
+from prover.search.bounds.knowledge import Knowledge, outline
 from prover.search.bounds.reduction import prove
 from prover.search.bounds.shapes import curve_of
 from prover.search.bounds.solver import Finisher, knowledge
 from prover.search.engine import Budget
-from prover.search.sampling import polys_in
 from prover.theory import curves
 from prover.theory.curves import Curve
 from prover.theory.goals import Evidence, Goal, ruled_out
 from prover.theory.meanings import FACTOR
 
-MAX_CURVES, MAX_WAYS, MAX_FAILED_MODELS = 8, 4, 3
-STEPS_FOR_VALUES = 400
+MAX_CURVES, MAX_DRAFTS, MAX_WAYS, MAX_MODELS = 8, 16, 2, 4
+MAX_SEARCHES_FOR_VALUES, STEPS_FOR_VALUES = 18, 250
 FACTORS = (2, 1000, 10**30)
 _SIZE = fn.variable("N#model")
 
 
 def find_countermodel(goal: Goal) -> Evidence | None:
+    tries = iter(range(MAX_SEARCHES_FOR_VALUES))
     if goal.known_curves:
-        return _ruled_out(goal)
-    plain = [f for f in goal.hypotheses if not curves.occur_in(f)]
-    candidates = (
-        Model(model.values, {**model.functions, **_with_values(functions, model)})
-        for functions in islice(_curves(goal), MAX_CURVES)
-        for model in islice(_values(goal, plain, _defined_by(functions, goal.laws)), 1)
-    )
-    return next(filter(None, (_confirmed(goal, model) for model in islice(candidates, MAX_FAILED_MODELS))), None)
+        candidates = (_ruled_out(goal, model) for model in _values(goal, knowledge(goal.given), tries))
+    else:
+        candidates = (
+            _confirmed(goal, model, functions)
+            for functions in islice(_curves(goal), MAX_CURVES)
+            for model in islice(_values(goal, _defined_by(functions, map(steps.assume, goal.laws)), tries), 1)
+        )
+    return next(filter(None, islice(candidates, MAX_MODELS)), None)
 
 
 def _in_goal(goal: Goal) -> list[Curve]:
     """The two curves, with the parameters that they have in this goal."""
-    formulas = (*goal.hypotheses, goal.statement)
-    errors = (a for f in formulas for p in polys_in(f) for a in all_atoms(p) if a.name in curves.NAMES)
-    parameters = next((curve_of(a).parameters for a in errors), ())
+    errors = (error for f in (*goal.hypotheses, goal.statement) for error in curves.errors_in(f))
+    parameters = next((curve_of(error).parameters for error in errors), ())
     return [Curve(name, parameters) for name in curves.NAMES]
-
-
-def _bodies(formula: Formula) -> Formula:
-    """A premise with its hidden constant at 1, and without the limit of a growing variable."""
-    if formula.op == "exists" and formula.bound is not curves.SOME_SIZE:
-        return _bodies(fm.instance(formula.body, {formula.bound: ONE}))
-    if formula.op in fm.LIMITS:
-        inner = _bodies(formula.body)
-        return fm.forall(formula.bound, inner) if formula.bound.name.endswith(("#size", "#accuracy")) else inner
-    return fm.both(*map(_bodies, formula.parts)) if formula.op == "and" else formula
 
 
 def _on_bounds(known: Knowledge, curve: Curve, upper: bool) -> Iterator[Poly]:
@@ -81,8 +70,7 @@ def _on_bounds(known: Knowledge, curve: Curve, upper: bool) -> Iterator[Poly]:
 
 
 def _curves(goal: Goal) -> Iterator[Functions]:
-    facts = (part for f in goal.hypotheses for part in steps.parts(steps.assume(_bodies(f))))
-    known, pair = Knowledge(tuple(facts)), _in_goal(goal)
+    known, pair = outline(goal.hypotheses), _in_goal(goal)
     options = []
     for curve, first in zip(pair, (True, False), strict=True):
         found = {upper: list(_on_bounds(known, curve, upper)) for upper in (first, not first)}
@@ -92,10 +80,10 @@ def _curves(goal: Goal) -> Iterator[Functions]:
         options[-1] += [] if found[False] else [ZERO]
         options[-1] += [] if found[True] else [ONE, fn.inverse(_SIZE.poly)]
     deep, shallow = options
-    pairs = [(d, d) for d in deep[:1]] + [(s, s) for s in shallow[:1]]
+    # One curve for both sides is the plainest way for a separation to fail.
+    pairs = [(body, body) for body in (shallow[0], deep[0]) if as_variable(FACTOR) in goal.statement.free]
     for d, s in product(deep, shallow):
-        nested = len(goal.laws) > 4
-        pairs += [(fn.minimum(d, s), s), (d, fn.maximum(d, s))] if nested else [(d, s)]
+        pairs += _nested(d, s) if any(map(_is_nesting, goal.laws)) else [(d, s)]
     moving = {x: fn.variable(f"{x.name}#model") for p in pair[0].parameters for x in p.free}
     renamed = {x: new.poly for x, new in moving.items()}
     for bodies in dict.fromkeys(pairs):
@@ -104,79 +92,85 @@ def _curves(goal: Goal) -> Iterator[Functions]:
         }
 
 
-def _with_values(functions: Functions, model: Model) -> Functions:
-    def closed(parameters: tuple[Atom, ...], body: Poly) -> Poly:
-        return fn.substitute(
-            body, dict.fromkeys(body.free - set(parameters), ONE) | dict(model.values), model.functions
-        )
+def _nested(deep: Poly, shallow: Poly) -> list[tuple[Poly, Poly]]:
+    """Pairs near this one in which the deep curve is never the higher."""
+    factor = ratio(deep, shallow).value if shallow else 2
+    if factor is None:
+        return [(fn.minimum(deep, shallow), shallow), (deep, fn.maximum(deep, shallow))]
+    return [(deep, shallow)] if factor <= 1 else [(shallow, shallow), (deep, deep)]
 
-    return {name: (parameters, closed(parameters, body)) for name, (parameters, body) in functions.items()}
+
+def _is_nesting(law: Formula) -> bool:
+    return len({error.name for error in curves.errors_in(law)}) > 1
 
 
-def _defined_by(functions: Functions, laws: Sequence[Formula | Step]) -> Knowledge:
+def _defined_by(functions: Functions, laws: Iterable[Step]) -> Knowledge:
     definitions = tuple(steps.assume(curves.definition(name, *function)) for name, function in functions.items())
-    known = tuple(law if isinstance(law, Step) else steps.assume(law) for law in laws)
-    return Knowledge(tuple(law for law in known if law.conclusion.op == "forall" and not _is_nesting(law)), definitions)
+    return Knowledge(tuple(law for law in laws if not _is_nesting(law.conclusion)), definitions)
 
 
-def _is_nesting(law: Step) -> bool:
-    return len({a.name for p in polys_in(law.conclusion) for a in p.atoms} & set(curves.NAMES)) > 1
+def _clashes(known: Knowledge, statement: Step) -> Drafts:
+    return known.opened(lambda inside: against(inside, statement))
 
 
-def _values(goal: Goal, plain: list[Formula], known: Knowledge) -> Iterator[Model]:
-    """Values at which the statement may clash with what is known."""
-    factor = as_variable(FACTOR)
-    presets = [{factor: lift(k)} for k in FACTORS] if factor in goal.statement.free else [{}]
-    for preset in presets:
-        statement = steps.assume(fm.instance(goal.statement, preset))
-        for draft in islice(known.opened(lambda inside, s=statement: against(inside, s)), MAX_WAYS):  # type: ignore[misc]
-            wanted = [*(fm.instance(f, preset) for f in plain), *drafts.needs(draft)]
-            if found := engine.find_model(wanted, Budget(STEPS_FOR_VALUES)):
-                yield Model({**found[0].values, **preset}, found[0].functions)
-
-
-def _denial(statement: Formula, known: Knowledge) -> Drafts:
-    opposite = fm.negation(statement)
-    for absurd in known.opened(lambda inside: against(inside, steps.assume(statement))):
-        yield steps.cases(steps.excluded_middle(statement), steps.discharge(opposite, absurd), steps.assume(opposite))
-
-
-def _confirmed(goal: Goal, model: Model) -> Evidence | None:
-    chosen = {name: model.functions[name] for name in curves.NAMES}
-    unset = frozenset().union(*(f.free for f in (*goal.given, goal.statement))) - set(model.values)
-    rest = Model(
-        {**model.values, **dict.fromkeys(unset, ONE)}, {n: f for n, f in model.functions.items() if n not in chosen}
+@lru_cache(maxsize=256)
+def _model_of(formulas: tuple[Formula, ...]) -> Model | None:
+    found = engine.find_model(formulas, Budget(STEPS_FOR_VALUES))
+    return (
+        Model(found[0].values, {n: f for n, f in found[0].functions.items() if n not in curves.NAMES})
+        if found
+        else None
     )
+
+
+def _values(goal: Goal, known: Knowledge, tries: Iterator[int]) -> Iterator[Model]:
+    """Values at which the statement may clash with what is known. Plain inequalities are the easiest to meet."""
+    factor, plain = as_variable(FACTOR), [f for f in goal.hypotheses if not curves.occur_in(f)]
+    for preset in [{factor: lift(k)} for k in FACTORS] if factor in goal.statement.free else [{}]:
+        clashes = islice(_clashes(known, steps.assume(fm.instance(goal.statement, preset))), MAX_DRAFTS)
+        ways = [needs for draft in clashes if not any(map(drafts.is_absurd, needs := drafts.needs(draft)))]
+        ways.sort(key=lambda needs: sum(map(_is_universal, needs)))
+        for needs, _ in zip(ways[:MAX_WAYS], tries, strict=False):
+            if found := _model_of((*(fm.instance(f, preset) for f in plain), *needs)):
+                unset = frozenset().union(*(f.free for f in (*goal.given, goal.statement)))
+                yield Model({**dict.fromkeys(unset, ONE), **found.values, **preset}, found.functions)
+
+
+def _is_universal(f: Formula) -> bool:
+    return f.op == "forall" or any(map(_is_universal, f.parts))
+
+
+def _denial(statement: Formula, absurd: Step) -> Step:
+    opposite = fm.negation(statement)
+    return steps.cases(steps.excluded_middle(statement), steps.discharge(opposite, absurd), steps.assume(opposite))
+
+
+def _confirmed(goal: Goal, model: Model, functions: Functions) -> Evidence | None:
+    chosen = {name: (xs, fn.substitute(body, model.values, model.functions)) for name, (xs, body) in functions.items()}
     finisher, proofs = Finisher([]), dict[Formula, Step]()
-    *wanted, denied = rest.satisfies([*goal.given, fm.negation(goal.statement)]).parts
-    laws = [fm.instance(law, rest.values, rest.functions) for law in goal.laws]
+    wanted = model.satisfies([*goal.given, fm.negation(goal.statement)]).parts[:-1]
+    laws = [fm.instance(law, model.values, model.functions) for law in goal.laws]
     for f in dict.fromkeys([*laws, *wanted]):
-        known = _defined_by(chosen, [proofs[law] for law in laws if law in proofs])
-        if not (proof := finisher.first(prove(known, f))):
+        if not (proof := finisher.first(prove(_defined_by(chosen, filter(None, map(proofs.get, laws))), f))):
             return None
         proofs[f] = proof
-    statement = fm.instance(goal.statement, rest.values, rest.functions)
-    denial = finisher.first(_denial(statement, _defined_by(chosen, [proofs[law] for law in laws])))
-    return denial and Evidence(
-        steps.conjoin(*map(proofs.__getitem__, wanted), denial), Model(rest.values, {**rest.functions, **chosen})
-    )
+    statement = fm.instance(goal.statement, model.values, model.functions)
+    if not (
+        absurd := finisher.first(_clashes(_defined_by(chosen, map(proofs.__getitem__, laws)), steps.assume(statement)))
+    ):
+        return None
+    proof = steps.conjoin(*map(proofs.__getitem__, wanted), _denial(statement, absurd))
+    return Evidence(proof, Model(model.values, {**model.functions, **chosen}))
 
 
-def _ruled_out(goal: Goal) -> Evidence | None:
-    """Values at which the statement contradicts what is known of the one true pair of curves."""
+def _ruled_out(goal: Goal, model: Model) -> Evidence | None:
+    """At these values the statement contradicts what is known of the one true pair of curves."""
     plain, together = ruled_out(goal)
-    for model in islice(_values(goal, plain, knowledge(goal.given)), MAX_FAILED_MODELS):
-        everything = fm.instance(together, model.values, model.functions)
-        *facts, statement = (Step("part", f, (steps.assume(everything),)) for f in everything.parts)
-        opposite, finisher = fm.negation(everything), Finisher([])
-        if absurd := finisher.first(Knowledge(tuple(facts)).opened(lambda known, s=statement: against(known, s))):  # type: ignore[misc]
-            denial = steps.cases(
-                steps.excluded_middle(everything), steps.discharge(opposite, absurd), steps.assume(opposite)
-            )
-            target = model.satisfies([*plain, fm.negation(together)])
-            met = (
-                denial if f is opposite else drafts.need(f) for f in (target.parts if target.op == "and" else [target])
-            )
-            if proof := finisher.first(iter([steps.conjoin(*met)])):
-                return Evidence(proof, model)
-    return None
+    everything = fm.instance(together, model.values, model.functions)
+    *facts, statement = (Step("part", f, (steps.assume(everything),)) for f in everything.parts)
+    target = model.satisfies([*plain, fm.negation(together)])
+    met = [drafts.need(f) for f in target.parts[:-1]] if target.op == "and" else []
+    attempts = (
+        steps.conjoin(*met, _denial(everything, absurd)) for absurd in _clashes(Knowledge(tuple(facts)), statement)
+    )
+    return Evidence(proof, model) if (proof := Finisher([]).first(attempts)) else None

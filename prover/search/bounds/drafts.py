@@ -31,6 +31,10 @@ def need(f: Formula) -> Step:
     return steps.combine(f) if evident.get(f.op) else Step("need", f)
 
 
+def is_absurd(f: Formula) -> bool:
+    return f.op in fm.SIGNS and need(fm.negation(f)).rule != "need"
+
+
 def needs(draft: Step) -> list[Formula]:
     return list(dict.fromkeys(step.conclusion for step in steps_in_order(draft) if step.rule == "need"))
 

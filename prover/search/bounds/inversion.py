@@ -7,7 +7,9 @@ import math
 
 from prover.kernel import functions as fn
 from prover.kernel.polys import BINDERS, ONE, ZERO, Atom, Poly, from_factors, lift, total
-from prover.search.algebra import roots, terms_of
+from prover.search.algebra import at, roots, terms_of
+
+_UNKNOWN = fn.variable("#unknown")
 
 
 def looks_negative(p: Poly) -> bool:
@@ -63,9 +65,37 @@ def ratio(top: Poly, bottom: Poly) -> Poly:
     return plainer(top * reciprocal(plainer(bottom)))
 
 
+def power_law(p: Poly, x: Atom) -> tuple[Poly, Poly] | None:
+    """c and k, if p is c x^k."""
+    coefficient, powers = _spread(p, ONE)
+    exponent = plainer(powers.pop(x.poly, ZERO))
+    rest = _product(coefficient, powers)
+    return (rest, exponent) if x not in rest.free | exponent.free else None
+
+
+def growth(p: Poly, x: Atom) -> Poly:
+    """p without its constant factors."""
+    coefficient, powers = _spread(p, ONE)
+    moving = {base: plainer(exponent) for base, exponent in powers.items() if x in base.free | exponent.free}
+    return _product(from_factors((a, n) for m in coefficient.terms for a, n in m.factors if x in a.free), moving)
+
+
+def _spread(term: Poly, exponent: Poly) -> tuple[Poly, dict[Poly, Poly]]:
+    """Like `_powers`, with every power of a product multiplied out."""
+    coefficient, powers = _powers(term, ONE)
+    scale, found = fn.power(coefficient, exponent), dict[Poly, Poly]()
+    for base, power in powers.items():
+        is_product = len(base.terms) == 1 and (not base.atom or base.atom.op == "inverse")
+        factor, inner = _spread(base, power * exponent) if is_product else (ONE, {base: power * exponent})
+        scale *= factor
+        for part, n in inner.items():
+            found[part] = found.get(part, ZERO) + n
+    return scale, found
+
+
 def solve(rate: Poly, x: Atom, value: Poly) -> Poly | None:
     """The x at which the rate has this value."""
     if rate == x.poly:
         return value
-    found = roots(plainer(rate) - value, x) if x in rate.free and value else ()
+    found = roots(at(plainer(rate), x, _UNKNOWN.poly) - value, _UNKNOWN) if x in rate.free and value else ()
     return plainer(found[0]) if found else None

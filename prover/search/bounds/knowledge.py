@@ -1,6 +1,6 @@
 """What is known of the curves, as bounds that can be taken at a point."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -131,7 +131,7 @@ class Knowledge:
     @cached_property
     def rates(self) -> list[Rate]:
         """Those that tie one curve to the other come last."""
-        found = (rate for fact in self.facts for rate in rates_of(fact))
+        found = (rate for fact in self.facts if not curves.is_law(fact.conclusion) for rate in rates_of(fact))
         return sorted(found, key=lambda rate: len(error_terms(rate.says.poly)) > 1)
 
     def _law(self, law: Callable[[str, int], Formula], curve: Curve) -> Step:
@@ -187,7 +187,9 @@ class Knowledge:
         tied: list[Step] = []
         for rate, where, value in self.error_rates(curve, upper):
             points = rate.near(size, upper) if rate.variable and where == rate.variable.poly else [None]
-            found = (self.estimate(rate.at(point), curve, point or where, size, upper) for point in points)
+            found = (
+                self.estimate(rate.at(point), curve, where if point is None else point, size, upper) for point in points
+            )
             if curves.occur_in(value):
                 tied += found
             else:
@@ -232,6 +234,19 @@ class Knowledge:
         (at_least_one, enough), supposed = steps.parts(suffices), steps.assume(fm.nonnegative(point - size))
         moved = self.falls(curve, size, point, steps.conjoin(at_least_one, supposed))
         return whole_gap(steps.discharge(fm.positive(size - point), steps.add_up(FALSE, moved, enough, fails)))
+
+
+def _bare(f: Formula) -> Formula:
+    if f.op == "exists" and not Reach.of(f):
+        return _bare(fm.instance(f.body, {f.bound: ONE}))
+    if f.op in LIMITS:
+        return fm.forall(f.bound, _bare(f.body)) if f.bound in (N, EPSILON) else _bare(f.body)
+    return fm.both(*map(_bare, f.parts)) if f.op == "and" else f
+
+
+def outline(facts: Iterable[Formula]) -> Knowledge:
+    """The facts with each hidden constant at 1 and each "eventually" dropped: good for guessing, and for no proof."""
+    return Knowledge(tuple(part for f in facts for part in steps.parts(steps.assume(_bare(f)))))
 
 
 def whole_gap(positive: Step) -> Step:

@@ -97,7 +97,7 @@ def _reach(known: Knowledge, goal: Reach) -> Drafts:
     curve, accuracy, cap, _ = goal
     for reaches in known.sizes(curve, accuracy, upper=True):
         yield from widened(known, reaches, goal)
-    if cap is None:
+    if cap is None and not curve.parameters:
         yield from _finite(known, goal)
     sizes = [] if cap is None else [last_integer(cap, goal.strict)]
     sizes += [
@@ -107,6 +107,8 @@ def _reach(known: Knowledge, goal: Reach) -> Drafts:
         formula = goal.formula
         for draft in prove(known, fm.instance(formula.body, {formula.bound: size})):
             yield steps.witness(formula, size, draft, need(fm.integer(size)))
+    if cap is None and curve.parameters:  # a limit within a limit is the harder way
+        yield from _finite(known, goal)
 
 
 def widened(

@@ -3,21 +3,24 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
-from prover.kernel.formulas import SIGNS, Formula
+from prover.kernel.formulas import SIGNS, Formula, positive
+from prover.kernel.polys import ONE
+from prover.kernel.replay import steps_in_order
 from prover.kernel.rules import Step
 from prover.search import engine, steps
 from prover.search.bounds import drafts
 from prover.search.bounds.clashes import against
 from prover.search.bounds.drafts import Drafts
-from prover.search.bounds.knowledge import Knowledge
+from prover.search.bounds.knowledge import Knowledge, outline
 from prover.search.bounds.reduction import prove
+from prover.search.bounds.shapes import error_terms
 from prover.search.engine import Budget, Stuck
 from prover.theory import curves
 from prover.theory.goals import Goal
 
 MAX_DRAFTS = 300
-STEPS_FOR_A_NEED, STEPS_FOR_ALL = 1_000, 8_000
-STEPS_FOR_A_PROBE, STEPS_FOR_ALL_PROBES = 120, 1_500
+STEPS_AT_FIRST, STEPS_FOR_A_NEED, STEPS_FOR_ALL = 60, 800, 4_000
+STEPS_FOR_A_PROBE, STEPS_FOR_ALL_PROBES = 100, 1_000
 
 
 class Finisher:
@@ -42,24 +45,42 @@ class Finisher:
 
     def _meet(self, f: Formula) -> Step | None:
         if f not in self._proofs:
-            found: Step | Stuck = Stuck(f)
-            if f.op not in SIGNS or f.poly.value is None or f.op == "nonzero":
-                found = engine.prove(self.known, f, budget := Budget(self._each))
-                self._left -= self._each - budget.steps
-            self._proofs[f] = found if isinstance(found, Step) else None
-            self.unmet += [f] * isinstance(found, Stuck)
+            self._proofs[f] = None if drafts.is_absurd(f) else self._search(f)
         return self._proofs[f]
+
+    def _search(self, f: Formula) -> Step | None:
+        """Most needs are either easy or false."""
+        budgets = [Budget(STEPS_AT_FIRST), Budget(STEPS_AT_FIRST), Budget(self._each)]
+        found = engine.prove(self.known, f, budgets[0])
+        if isinstance(found, Stuck) and not engine.refute([step.conclusion for step in self.known], f, budgets[1]):
+            found = engine.prove(self.known, f, budgets[2])
+        self._left -= 2 * STEPS_AT_FIRST + self._each - sum(budget.steps for budget in budgets)
+        self.unmet += [f] * isinstance(found, Stuck)
+        return found if isinstance(found, Step) else None
 
 
 def knowledge(hypotheses: Sequence[Formula]) -> Knowledge:
     return Knowledge(tuple(steps.assume(f) for f in hypotheses if curves.occur_in(f)))
 
 
+def _bounds_used(proof: Step, goal: Goal) -> list[Formula]:
+    assumed = {step.conclusion for step in steps_in_order(proof) if step.rule == "assume"}
+    return [f for f in goal.hypotheses if f in assumed and curves.occur_in(f)]
+
+
 def find_proof(goal: Goal, briefly: bool = False) -> Step | Stuck:
     finisher = Finisher(goal.given, in_all=STEPS_FOR_ALL_PROBES if briefly else STEPS_FOR_ALL)
     if goal.statement in goal.given:
         return steps.assume(goal.statement)
-    if proof := finisher.first(knowledge(goal.given).opened(lambda known: prove(known, goal.statement))):
+
+    def proof_from(facts: Sequence[Formula]) -> Step | None:
+        return finisher.first(knowledge(facts).opened(lambda known: prove(known, goal.statement)))
+
+    if proof := proof_from(goal.given):
+        # Two parts of a proof may have taken different bounds where one would serve both.
+        for spare in _bounds_used(proof, goal):
+            if len(used := _bounds_used(proof, goal)) > len({e.name for e in curves.errors_in(goal.statement)}):
+                proof = proof_from([*(f for f in used if f is not spare), *goal.laws]) or proof
         return proof
     if finisher.unmet:
         return Stuck(finisher.unmet[0])
@@ -74,4 +95,13 @@ def find_contradiction(goal: Goal) -> Step | None:
         others = knowledge([f for f in goal.given if f is not fact])
         return others.opened(lambda known: against(known, steps.assume(fact)))
 
-    return finisher.first(chain.from_iterable(attempts(f) for f in goal.hypotheses if curves.occur_in(f)))
+    return finisher.first(chain.from_iterable(attempts(f) for f in goal.hypotheses if not _is_met_by_zero(f)))
+
+
+def _is_met_by_zero(fact: Formula) -> bool:
+    """An upper bound on the error, stated where it is positive. It can only clash with a fact that is tried itself."""
+    return all(
+        list(errors.values()) == [-ONE] and positive(rate.says.poly + next(iter(errors)).poly) in rate.guards
+        for rate in outline([fact]).rates
+        for errors in [error_terms(rate.says.poly)]
+    )
