@@ -24,6 +24,7 @@ from prover.kernel.polys import (
     atom,
     from_factors,
     lift,
+    monomial,
     total,
 )
 
@@ -60,6 +61,7 @@ def _exponential(m: Monomial) -> Atom:
     return base if base and base.positive else atom("exp", m.poly)
 
 
+@lru_cache(maxsize=1 << 12)
 def exp(p: Poly) -> Poly:
     return from_factors((_exponential(m), c) for m, c in p.terms.items())
 
@@ -69,6 +71,7 @@ def _log_of_integer(n: fmpz) -> Poly:
     return total(atom("log", lift(fmpq(factor))).poly * count for factor, count in n.factor_smooth(15, -1))
 
 
+@lru_cache(maxsize=1 << 12)
 def log(p: Poly) -> Poly:
     if not (term := positive_term(p)):
         return atom("log", p).poly
@@ -86,6 +89,7 @@ def inverse(p: Poly) -> Poly:
     return atom("inverse", p).poly
 
 
+@lru_cache(maxsize=1 << 12)
 def power(base: Poly, exponent: Poly | Rational) -> Poly:
     """base^exponent; it is 1 when the exponent is 0."""
     exponent = lift(exponent)
@@ -239,7 +243,7 @@ def substitute(p: Poly, values: Mapping[Atom, Poly], functions: Functions | None
         return [index, in_poly(first), in_poly(last), substitute(body, inside, functions)]
 
     def in_term(m: Monomial, c: fmpq) -> Poly:
-        result = from_factors((a, n) for a, n in m.factors if done[a] is None) * c
+        result = Poly({monomial(tuple([(a, n) for a, n in m.factors if done[a] is None])): c})
         for a, n in m.factors:
             if (new := done[a]) is not None:
                 result *= power(new, n)

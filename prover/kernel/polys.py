@@ -6,7 +6,8 @@ negative or fractional exponent. A positive x joins them once it is rewritten as
 """
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from operator import attrgetter
 from weakref import WeakValueDictionary
 from zlib import crc32
 
@@ -19,12 +20,13 @@ BINDERS = ("sum", "product")
 MAX_DEPTH = 100
 MAX_PRODUCTS = 200_000
 MAX_BITS = 400_000
+by_key = attrgetter("key")
 
 
 class Atom:
     """A variable, or a function applied to polynomials. Equal atoms are one object."""
 
-    __slots__ = ("__weakref__", "args", "depth", "free", "integer", "key", "name", "op", "positive", "prime")
+    __slots__ = ("__weakref__", "args", "depth", "free", "integer", "key", "name", "op", "poly", "positive", "prime")
 
     def __init__(self, op: str, args: tuple["Poly", ...], name: str, integer: bool) -> None:
         self.op, self.args, self.name, self.integer = op, args, name, integer
@@ -44,10 +46,7 @@ class Atom:
         self.prime: fmpq | None = None  # set on exp(log p), whose whole powers belong in the coefficient
         if op == "exp" and (inner := args[0].atom) and inner.op == "log" and inner.positive:
             self.prime = inner.args[0].value
-
-    @property
-    def poly(self) -> "Poly":
-        return Poly({monomial(((self, 1),)): fmpq(1)})
+        self.poly = Poly({monomial(((self, 1),)): fmpq(1)})
 
     def __repr__(self) -> str:
         return f"{self.name or self.op}({', '.join(map(repr, self.args))})" if self.args else self.name or self.op
@@ -86,7 +85,7 @@ def atom(op: str, *args: "Poly", name: str = "", integer: bool = False) -> Atom:
 
 
 def monomial(factors: tuple[tuple[Atom, Rational], ...]) -> Monomial:
-    key = tuple((a, n) if isinstance(n, int) else (a, n.p, n.q) for a, n in factors)
+    key = tuple([(a, n) if isinstance(n, int) else (a, n.p, n.q) for a, n in factors])  # an fmpq hashes slowly
     return _monomials.get(key) or _monomials.setdefault(key, Monomial(factors))
 
 
@@ -100,7 +99,8 @@ def collect(factors: Iterable[tuple[Atom, Rational]]) -> tuple[Monomial, fmpq]:
         exponents[a] = exponents[a] + n if a in exponents else n
     kept: list[tuple[Atom, Rational]] = []
     coefficient = fmpq(1)
-    for a, n in sorted(exponents.items(), key=lambda factor: factor[0].key):
+    for a in sorted(exponents, key=by_key):
+        n = exponents[a]
         if a.prime and abs(whole := int(fmpq(n).floor())) * a.prime.height_bits() <= MAX_BITS:
             coefficient, n = coefficient * a.prime**whole, n - whole
         if n:
@@ -116,23 +116,34 @@ def _times(left: Monomial, right: Monomial) -> tuple[Monomial, fmpq]:
 class Poly:
     """A sum of monomials with nonzero rational coefficients. Never changed once built."""
 
+    __slots__ = ("_atoms", "_digest", "_free", "_items", "terms")
+
     def __init__(self, terms: dict[Monomial, fmpq]) -> None:
         self.terms = terms
         self._digest = 0
+        self._items: list[tuple[Monomial, fmpq]] | None = None
+        self._atoms: list[Atom] | None = None
+        self._free: frozenset[Atom] | None = None
 
-    @cached_property
+    @property
     def items(self) -> list[tuple[Monomial, fmpq]]:
         """The terms, in an order that does not depend on how the sum was built."""
-        return sorted(self.terms.items(), key=lambda term: term[0].key)
+        if self._items is None:
+            self._items = [(m, self.terms[m]) for m in sorted(self.terms, key=by_key)]
+        return self._items
 
-    @cached_property
+    @property
     def atoms(self) -> list[Atom]:
         """The atoms at the top level."""
-        return list({a: None for m, _ in self.items for a, _ in m.factors})
+        if self._atoms is None:
+            self._atoms = list({a: None for m, _ in self.items for a, _ in m.factors})
+        return self._atoms
 
-    @cached_property
+    @property
     def free(self) -> frozenset[Atom]:
-        return frozenset().union(*(m.free for m in self.terms))
+        if self._free is None:
+            self._free = frozenset().union(*[m.free for m in self.terms])
+        return self._free
 
     @property
     def value(self) -> fmpq | None:
@@ -199,7 +210,7 @@ class Poly:
 
     def __hash__(self) -> int:
         if not self._digest:
-            self._digest = hash(sum(hash((m.digest, 2 * c.p, c.q)) for m, c in self.terms.items()))
+            self._digest = hash(sum([hash((m.digest, 2 * c.p, c.q)) for m, c in self.terms.items()]))
         return self._digest
 
     def __bool__(self) -> bool:
@@ -216,6 +227,9 @@ def lift(value: Poly | Rational) -> Poly:
 def total(polys: Iterable[Poly]) -> Poly:
     terms: dict[Monomial, fmpq] = {}
     for poly in polys:
+        if not terms:
+            terms = poly.terms.copy()
+            continue
         for m, c in poly.terms.items():
             if m not in terms:
                 terms[m] = c

@@ -8,14 +8,23 @@ from functools import lru_cache, reduce
 from flint import fmpq, fmpq_mpoly_ctx
 
 from prover.kernel.functions import exp, inverse, log, power, rebuilt, substitute
-from prover.kernel.polys import BINDERS, ONE, ZERO, Atom, Monomial, Poly, Rational, from_factors, lift, total
+from prover.kernel.polys import (
+    BINDERS,
+    ONE,
+    ZERO,
+    Atom,
+    Monomial,
+    Poly,
+    Rational,
+    by_key,
+    from_factors,
+    lift,
+    monomial,
+    total,
+)
 
 MAX_FACTORED_DEGREE = 200
 MAX_FACTORED_TERMS = 300
-
-
-def by_key(a: Atom) -> tuple[int, int]:
-    return a.key
 
 
 def variables(p: Poly) -> list[Atom]:
@@ -49,7 +58,7 @@ def is_transcendental(a: Atom) -> bool:
 
 
 def part_of(m: Monomial, wanted: Callable[[Atom], object]) -> Poly:
-    return from_factors((a, n) for a, n in m.factors if wanted(a))
+    return monomial(tuple([factor for factor in m.factors if wanted(factor[0])])).poly
 
 
 def grouped(p: Poly, wanted: Callable[[Atom], object]) -> dict[Poly, Poly]:
@@ -67,7 +76,7 @@ def powers_of(p: Poly, a: Atom) -> dict[Poly, Poly]:
 
 
 def exponent_of(m: Monomial, a: Atom) -> Rational:
-    return next((n for b, n in m.factors if b is a), 0)
+    return dict(m.factors).get(a, 0)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -100,6 +109,7 @@ def only_term(p: Poly) -> Monomial:
     return m
 
 
+@lru_cache(maxsize=1 << 12)
 def content(p: Poly) -> Poly:
     """The positive term that leaves whole coefficients and no negative powers when it is divided out."""
     least = [(a, min(exponent_of(m, a) for m in p.terms)) for a in p.atoms if a.positive and not a.prime]
@@ -210,6 +220,7 @@ def _preimages(m: Monomial, value: Poly, x: Atom) -> Iterator[Poly]:
                 yield from _roots(a.args[0] - power(level, inverse(a.args[1])), x)
 
 
+@lru_cache(maxsize=1 << 12)
 def at(p: Poly, x: Atom, value: Poly) -> Poly:
     return substitute(p, {x: value})
 

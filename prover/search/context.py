@@ -2,28 +2,27 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import TYPE_CHECKING
 
 from prover.kernel.axioms import ROWS
-from prover.kernel.formulas import LIMITS, SIGNS, Formula, formula, integer, nonnegative, positive
+from prover.kernel.formulas import LIMITS, SIGNS, Formula, formula, integer, nonnegative, positive, zero
 from prover.kernel.functions import evidently_integer
-from prover.kernel.polys import ONE, Atom, Poly
+from prover.kernel.polys import ONE, Atom, Poly, by_key
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import by_key, variables
+from prover.search.algebra import variables
 from prover.search.budget import Budget
 from prover.search.constants import nearby_integers
 from prover.search.equations import solve_an_equation
+from prover.search.guide import Guide
 from prover.search.normal import Normaliser
 from prover.search.numeric import Points
-from prover.search.points import surely_breaks
-from prover.search.sampling import boundaries, draw, drawing_order, polys_in, unknowns
+from prover.search.sampling import boundaries
 
 if TYPE_CHECKING:
     from prover.search.scheduler import Attempt
 
-SAMPLES = 120
-TOO_FEW_SAMPLES = 30
 MAX_NESTING = 2
 SIDE_CONDITION_STEPS = 60
 
@@ -41,27 +40,31 @@ class Engine:
 
 
 class Context:
-    def __init__(self, engine: Engine, given: Iterable[Step], parent: "Context | None" = None) -> None:
-        self.engine, self.parent = engine, parent
+    def __init__(
+        self, engine: Engine, given: Iterable[Step], parent: "Context | None" = None, guide: Guide | None = None
+    ) -> None:
+        facts = [part for step in given for part in steps.parts(step)]
+        self.engine, self.guide = engine, guide or Guide([step.conclusion for step in facts])
         self.signs: dict[Atom, Step] = dict(parent.signs) if parent else {}  # x > 0 or -x > 0
         self.solved: dict[Atom, Step] = dict(parent.solved) if parent else {}  # x - value = 0
         self.proved: dict[Formula, Step] = dict(parent.proved) if parent else {}
         self.derived: dict[Step, list[Step]] = dict(parent.derived) if parent else {}
-        self.history: tuple[object, ...] = parent.history if parent else ()  # the splits that led here
-        self.ready = False
-        self._points: Points | None = None
-        facts = [part for step in given for part in steps.parts(step)]
+        self.history: tuple[object, ...] = parent.history if parent else ()  # the moves that led here
         self.mentioned: frozenset[Atom] = (parent.mentioned if parent else engine.reserved).union(
             *(step.conclusion.free for step in facts)
         )
+        self.ready = False
         self._absorb(facts)
         self.ready = True
+        self.guide.try_again(self.constraints())
 
     def extend(self, *new: Step, without: Step | None = None, after: object = None) -> "Context":
-        self.engine.budget.spend(2)
-        child = Context(self.engine, [*(s for s in (*self.facts, *self.others) if s is not without), *new], self)
+        self.engine.budget.spend(4)
+        added = [part.conclusion for step in new for part in steps.parts(step)]
+        kept = [f for f in self.constraints() if not without or f is not without.conclusion]
+        guide = Guide([*kept, *added], None if without else self.guide, added)
+        child = Context(self.engine, [*(s for s in (*self.facts, *self.others) if s is not without), *new], self, guide)
         child.history += (after,) if after else ()
-        child.parent = None if without else self
         return child
 
     def suppose(self, *facts: Formula, after: object = None) -> "Context":
@@ -71,10 +74,11 @@ class Context:
 
     def _absorb(self, given: list[Step]) -> None:
         given.sort(key=lambda s: (bool(s.conclusion.parts), max((a.depth for a in s.conclusion.poly.atoms), default=0)))
-        for step in given:
+        for step in (*given, *reversed(given)):
             self.proved.setdefault(step.conclusion, step)
-            if (signed := laws.sign_of_variable(step)) and signed.conclusion.free.isdisjoint(self.solved):
+            if (signed := laws.sign_of_variable(step, self.signs)) and signed.conclusion.free.isdisjoint(self.solved):
                 self.signs.setdefault(signed.conclusion.poly.atoms[0], signed)
+        given += [s for x, s in self.signs.items() if x.integer and s.conclusion not in self.proved]
         while True:
             self.algebra = Normaliser(self)
             self.facts: list[Step] = []  # inequalities and equations
@@ -100,7 +104,7 @@ class Context:
         f = step.conclusion
         if f.op == "implies" and (antecedent := self.at_once(f.parts[0])):
             return steps.parts(steps.detach(step, antecedent))
-        if f.op == "or" and any(map(self.at_once, f.parts)):
+        if f.op == "or" and (any(part in self.proved for part in f.parts) or any(map(self.at_once, f.parts))):
             return []
         if f.op in SIGNS:
             step = laws.tightened(self.restate(laws.tightened(step)))
@@ -111,8 +115,12 @@ class Context:
             return []
         self.proved.setdefault(step.conclusion, step)
         if f.op == "nonnegative" and (opposite := self.proved.get(nonnegative(-f.poly))):
+            if any(known.conclusion in (zero(f.poly), zero(-f.poly)) for known in self.facts):
+                return []
             step = steps.antisymmetry(step, opposite)
         (self.facts if f.op in ("positive", "nonnegative", "zero") else self.others).append(step)
+        if f.op == "zero" and evidently_integer(f.poly):  # 2 n = 3 has no solution, which rounding shows
+            return [steps.combine(nonnegative(f.poly * side), (side, step)) for side in (1, -1)]
         return laws.without_extremes(step)
 
     def _find_signs(self) -> list[Step]:
@@ -131,7 +139,7 @@ class Context:
         if goal in self.proved or goal in self._failed:
             return self.proved.get(goal)
         self._failed.add(goal)
-        if (self._points is None or self.plausible(goal)) and (step := self._without_search(goal)):
+        if step := self._without_search(goal):
             self.proved[goal] = step
         return self.proved.get(goal)
 
@@ -144,7 +152,7 @@ class Context:
         if goal.op == "or":
             option = next(filter(None, map(self.at_once, goal.parts)), None)
             return option and steps.discharge(goal, option)
-        if goal.op not in (*SIGNS, "integer"):
+        if goal.op not in (*SIGNS, "integer") or (goal.free and not self.plausible(goal)):
             return None
         rewrite = (self.algebra.tidy if goal.op == "integer" else self.algebra.canonical)(goal.poly)
         restated = formula(goal.op, rewrite.new)
@@ -172,20 +180,17 @@ class Context:
     def instance(self, row: str, *arguments: Poly) -> Step | None:
         """A row of the axiom table, if its guards are easy to prove."""
         wanted = ROWS[row](*arguments)[0]
-        guards = _all(self.quickly, wanted) if not self.ready or self.plausible(*wanted) else None
+        guards = _all(self.quickly, wanted) if self.plausible(*wanted) else None
         return None if guards is None else steps.axiom(row, arguments, *guards)
 
     def sign(self, p: Poly) -> Step | None:
         """p > 0 or -p > 0."""
-        goals = [positive(p), positive(-p)]
-        known = next(filter(None, map(self.proved.get, goals)), None)
-        likely = [g for g in goals if not known and (not self.ready or self.plausible(g))]
-        return known or next((s for prove in (self.at_once, self.quickly) for g in likely if (s := prove(g))), None)
+        attempts = product((self.proved.get, self.at_once, self.quickly), (positive(p), positive(-p)))
+        return next((step for prove, goal in attempts if (step := prove(goal))), None)
 
     def weak_sign(self, p: Poly) -> Step | None:
         """p >= 0 or -p >= 0."""
-        goals = [g for g in (nonnegative(p), nonnegative(-p)) if not self.ready or self.plausible(g)]
-        return next(filter(None, map(self.at_once, goals)), None)
+        return self.at_once(nonnegative(p)) or self.at_once(nonnegative(-p))
 
     def roundings(self, a: Atom) -> Iterator[Poly]:
         """What a floor or ceiling might be exactly."""
@@ -197,55 +202,20 @@ class Context:
     # Sample points
 
     def constraints(self) -> list[Formula]:
-        return [step.conclusion for step in (*self.signs.values(), *self.facts, *self.others)]
-
-    def assumed(self) -> list[Formula]:
-        """The facts, and the equations of the unknowns that were eliminated."""
-        return [*(f for f in self.constraints() if f.op in SIGNS), *(s.conclusion for s in self.solved.values())]
+        return [step.conclusion for step in (*self.signs.values(), *self.facts, *self.others, *self.solved.values())]
 
     def points(self, *polys: Poly) -> Points:
-        """Points that meet the facts, with a coordinate for everything in the polynomials."""
-        if self._points is None:
-            self._points = self._sample()
-        have = self._points.coordinates
-        if missing := [x for x in unknowns(polys) if x not in have and x not in self.solved]:
-            self._points = draw(self._points, missing, [])
-        if eliminated := [x for x in unknowns(polys) if x in self.solved and x not in have]:
-            values = {x: self.algebra.normal(x.poly).new for x in eliminated}
-            points = self.points(*values.values())
-            points.coordinates.update({x: points.plain(value) for x, value in values.items()})
-        return self._points
+        return self.guide.points(*polys)
 
-    def _sample(self) -> Points:
-        self.engine.budget.spend(3)
-        facts = self.constraints()
-        wanted = unknowns(p for f in facts for p in polys_in(f))
-        if self.parent and len(self.solved) == len(self.parent.solved):
-            start, old = self.parent.points(), set(self.parent.constraints())
-            new = drawing_order([x for x in wanted if x not in start.coordinates], facts)
-            if (points := draw(start, new, [f for f in facts if f not in old])).count >= TOO_FEW_SAMPLES:
-                return points
-        order = drawing_order(wanted, facts)
-        points = draw(Points({}, SAMPLES), order, facts)
-        if points.count < TOO_FEW_SAMPLES and len(order) > 1:
-            points = max(points, draw(Points({}, SAMPLES * 4), order[::-1], facts), key=lambda found: found.count)
-        return points
-
-    def plausible(self, *goals: Formula, doubting: bool = False) -> bool:
-        """Whether no sample point breaks any of the goals. If doubting, a point where floats misled is dropped."""
-        for goal in goals:
-            points = self.points(*polys_in(goal))
-            if (broken := points.breaks(goal)).any():
-                if not doubting or not goal.free or surely_breaks(points.where(broken), goal):
-                    return False
-                self._points = points.where(~broken)
-        return True
+    def plausible(self, *goals: Formula) -> bool:
+        return all(map(self.guide.plausible, goals))
 
     def boundaries(self, x: Atom) -> list[Poly]:
         """Candidates for bounds on a variable, including those of any variable that bounds it."""
-        direct = boundaries(x, self.constraints())
+        facts = [step.conclusion for step in (*self.signs.values(), *self.facts, *self.others)]
+        direct = boundaries(x, facts)
         linked = [y for b in direct if len(b.free) == 1 and b == self.algebra.normal((y := variables(b)[0]).poly).new]
-        return list(dict.fromkeys([*direct, *(b for y in linked for b in boundaries(y, self.constraints()))]))
+        return list(dict.fromkeys([*direct, *(b for y in linked for b in boundaries(y, facts))]))
 
     def first_time(self, key: object) -> bool:
         new = key not in self.cache

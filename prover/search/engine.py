@@ -13,6 +13,7 @@ from prover.kernel.errors import TooLarge
 from prover.kernel.formulas import (
     FALSE,
     LIMITS,
+    QUANTIFIERS,
     SIGNS,
     TRUE,
     Formula,
@@ -31,6 +32,7 @@ from prover.search import steps
 from prover.search.budget import Budget, Exhausted
 from prover.search.closing import close
 from prover.search.context import Context, Engine
+from prover.search.guide import Guide
 from prover.search.models import Hunt
 from prover.search.points import Judge
 from prover.search.scheduler import Move, Search, Tactic
@@ -60,7 +62,11 @@ def _engine(budget: Budget, known: Sequence[Step] = ()) -> Engine:
 
 
 def _conjuncts(f: Formula) -> list[Formula]:
-    return [leaf for part in f.parts for leaf in _conjuncts(part)] if f.op == "and" else [f]
+    return _leaves(f.parts) if f.op == "and" else [f]
+
+
+def _leaves(formulas: Sequence[Formula]) -> list[Formula]:
+    return [leaf for f in formulas for leaf in _conjuncts(f)]
 
 
 class _Proving:
@@ -158,7 +164,7 @@ def _model(values: Mapping[Atom, Poly]) -> Model:
 
 def _refuting(hypotheses: Sequence[Formula], goal: Formula, budget: Budget, settled: int = 0) -> _Modelling:
     """Break the last conjunct that can be broken, and keep those before it: they say that it is defined."""
-    given, parts = [leaf for h in hypotheses for leaf in _conjuncts(h)], _conjuncts(goal)
+    given, parts = _leaves(hypotheses), _conjuncts(goal)
     ways = [[*given, *parts[:i], negation(parts[i])] for i in reversed(range(settled, len(parts)))]
     return _Modelling([*hypotheses, negation(goal)], ways, budget)
 
@@ -169,7 +175,7 @@ def refute(hypotheses: Sequence[Formula], goal: Formula, budget: Budget | None =
 
 
 def find_model(formulas: Sequence[Formula], budget: Budget | None = None) -> Counterexample | None:
-    way = sorted((leaf for f in (TRUE, *formulas) for leaf in _conjuncts(f)), key=lambda f: len(f.free)) or [TRUE]
+    way = sorted(_leaves(formulas), key=lambda f: len(f.free)) or [TRUE]
     modelling = _Modelling(formulas, [way], budget or Budget())
     return modelling.run(thorough=False) or modelling.run(thorough=True)
 
@@ -180,14 +186,16 @@ def decide(
     """Alternate between the two searches, cheapest first."""
     budget = budget or Budget()
     proving = _Proving([steps.assume(h) for h in hypotheses], goal, budget, induction)
-    if proof := proving.run(FIRST_STEPS):
+    with np.errstate(all="ignore"):
+        plausible = Guide(_leaves(hypotheses)).plausible(goal)
+    if plausible and (proof := proving.run(FIRST_STEPS)):
         return proof
     refuting = _refuting(hypotheses, goal, Budget(budget.steps / 2), proving.settled())
     asymptotic = any(part.op in LIMITS for part in _conjuncts(goal))
     if asymptotic and (proof := proving.run(SECOND_STEPS)):
         return proof
     # The case of the parameters in which the proof of a limit stopped is the likeliest to refute it.
-    stopped = proving.engine.cases[-1].assumed() if proving.engine.cases else []
+    stopped = [f for f in proving.engine.cases[-1].constraints() if f.op in SIGNS] if proving.engine.cases else []
     return (
         refuting.run(False, stopped)
         or proving.run(SECOND_STEPS)
@@ -198,9 +206,15 @@ def decide(
 
 
 def contradiction(hypotheses: Sequence[Formula]) -> Step | None:
-    """A proof of FALSE. It is looked for only when no sample point meets the hypotheses."""
+    """A proof of FALSE. It is looked for only when no sample point meets the hypotheses with room to spare."""
+    facts = _leaves(hypotheses)
+    with np.errstate(all="ignore"):
+        points = Guide(facts).points()
+        roomy = [points.meets(positive(f.poly) if f.op == "nonnegative" else f) for f in facts]
+        if all(f.op not in ("zero", *QUANTIFIERS) for f in facts) and np.all(roomy, axis=0).any():
+            return None
     proving = _Proving([steps.assume(h) for h in hypotheses], FALSE, Budget(CONTRADICTION_STEPS), None)
-    return proving.run(CONTRADICTION_STEPS) if hypotheses else None
+    return proving.run(CONTRADICTION_STEPS)
 
 
 def explicit_threshold(known: Sequence[Step], goal: Formula) -> tuple[Poly, Step] | None:

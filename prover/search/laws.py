@@ -1,6 +1,6 @@
 """Small derived rules, each a few steps of the kernel."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 
 from flint import fmpq
@@ -181,13 +181,19 @@ def tightened(fact: Step) -> Step:
     return rounded_up(steps.integral(rounded), steps.combine(positive(rounded + 1), (1 / stride, fact)))
 
 
-def sign_of_variable(fact: Step) -> Step | None:
-    """x > 0 or -x > 0, from a fact that compares x with a number."""
+def sign_of_variable(fact: Step, signs: Mapping[Atom, Step]) -> Step | None:
+    """x > 0 or -x > 0, from a linear fact in which the signs of the other variables are known."""
     f = fact.conclusion
     constant = f.poly.terms.get(UNIT, fmpq(0))
-    if len((varying := f.poly - constant).terms) != 1 or f.op not in ("positive", "nonnegative"):
+    if f.op not in ("positive", "nonnegative") or constant > 0 or len(unsigned := f.free - signs.keys()) != 1:
         return None
-    ((m, slope),) = varying.terms.items()
-    if (x := m.poly.atom) and x.op == "variable" and (constant < 0 or (constant == 0 and f.op == "positive")):
-        return steps.combine(positive(varying / abs(slope)), (1 / abs(slope), fact))
-    return None
+    (x,), slopes = unsigned, {m.poly.atom: c for m, c in f.poly.items if m is not UNIT}
+    others = [
+        (abs(c), signs[y])
+        for y, c in slopes.items()
+        if y in signs and signs[y].conclusion.poly == y.poly * (-c / abs(c))
+    ]
+    if x not in slopes or len(others) != len(slopes) - 1 or not (others or constant or f.op == "positive"):
+        return None
+    size = abs(slopes[x])
+    return steps.combine(positive(x.poly * slopes[x] / size), (1 / size, fact), *((c / size, s) for c, s in others))

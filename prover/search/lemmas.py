@@ -1,7 +1,7 @@
 """Facts about the atoms of a goal, and other forms of the known facts, for the tactics to draw on."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
 from flint import fmpq
 
@@ -82,7 +82,7 @@ def about_exponential(context: Context, power: Poly) -> list[Step]:
         u = fn.log(power)
         yield steps.axiom("exp_tangent", [u])
         for goal in (sign(u * side) for sign in (positive, nonnegative) for side in (1, -1)):
-            if (not context.ready or context.plausible(goal)) and (signed := context.at_once(goal)):
+            if signed := context.at_once(goal):
                 yield laws.exponentiate(signed)
                 return
 
@@ -110,8 +110,7 @@ def atom_sign(context: Context, a: Atom) -> Step | None:
     if ("sign", a) not in context.cache:
         context.cache["sign", a] = found = list[Step]()
         goals = (sign(a.poly * side) for sign in (positive, nonnegative) for side in (1, -1))
-        proofs = (context.at_once(goal) for goal in goals if not context.ready or context.plausible(goal))
-        found.extend(filter(None, [next(filter(None, proofs), None)]))
+        found.extend(islice(filter(None, map(context.at_once, goals)), 1))
     return next(iter(context.cache["sign", a]), None)
 
 

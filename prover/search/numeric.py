@@ -9,7 +9,6 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from flint import arb
 from numpy.typing import NDArray
 
 from prover.kernel.formulas import SIGNS, Formula, alternatives
@@ -106,12 +105,11 @@ class Points:
         return np.where(np.abs(values) < 1e9, values - np.round(values), np.nan)
 
     def _sum(self, p: Poly) -> Value:
-        signs, logs, spreads = map(np.array, zip(*(self._monomial(m) for m, _ in p.items), strict=True))
+        signs, logs, spreads = np.array([self._monomial(m) for m, _ in p.items]).transpose(1, 0, 2)
         logs += np.array([[math.log(abs(int(c.p))) - math.log(int(c.q))] for _, c in p.items])
-        signs *= np.array([[1.0 if c > 0 else -1.0] for _, c in p.items])
         largest = logs.max(axis=0)
         sizes = np.exp(logs - largest)
-        total = (sizes * signs).sum(axis=0)
+        total = (sizes * signs * np.array([[1.0 if c > 0 else -1.0] for _, c in p.items])).sum(axis=0)
         log = np.maximum(largest + np.log(np.abs(total)), _LOG_OF_ZERO)
         return Value(total / sizes.sum(axis=0), log, TOLERANCE + 1e-13 * spreads.max(axis=0))
 
@@ -120,7 +118,7 @@ class Points:
             sign, log, spread = self._ones, self._ones * 0, self._ones * 0
             for a, n in m.factors:
                 atom_sign, atom_log = self._atom(a)
-                part = atom_log if n == 1 else atom_log * float(arb(n))
+                part = atom_log if n == 1 else atom_log * float(n)
                 log = log + part
                 if a.positive:
                     spread = spread + np.abs(part)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from prover.kernel.formulas import SIGNS, Formula
-from prover.kernel.polys import Atom, Poly
-from prover.search.algebra import all_atoms, by_key, roots
+from prover.kernel.polys import Atom, Poly, by_key
+from prover.search.algebra import all_atoms, roots
 from prover.search.numeric import Floats, Points
 
 TRIES = 5
@@ -37,8 +37,12 @@ def _draws(seed: int, count: int, reach: int) -> _Draws:
 
 def unknowns(polys: Iterable[Poly]) -> list[Atom]:
     """The variables, and the calls, which are free to take any value."""
-    found = {a for p in polys for a in (*p.free, *all_atoms(p)) if a.op in ("variable", "call")}
-    return sorted(found, key=by_key)
+    return sorted(frozenset().union(*map(_unknowns_of, polys)), key=by_key)
+
+
+@lru_cache(maxsize=1 << 12)
+def _unknowns_of(p: Poly) -> frozenset[Atom]:
+    return p.free.union(a for a in all_atoms(p) if a.op == "call")
 
 
 def polys_in(f: Formula) -> list[Poly]:

@@ -11,7 +11,7 @@ from itertools import count
 from typing import NamedTuple
 
 from prover.kernel.errors import TooLarge
-from prover.kernel.formulas import FALSE, SIGNS, TRUE, Formula, formula
+from prover.kernel.formulas import SIGNS, TRUE, Formula, formula
 from prover.kernel.rules import Step
 from prover.search.algebra import weight
 from prover.search.context import Context
@@ -115,16 +115,16 @@ class Search:
 
     def _request(self, goal: Goal, depth: float, parent: _Node, move: Move) -> Step | None:
         context, f = goal
-        if f in context.proved:
-            return context.proved[f]
-        if (parent is not self._root or f is FALSE) and not context.plausible(f, doubting=depth <= 0):
+        if proof := context.proved.get(f) or (None if f.free else context.at_once(f)):
+            return proof
+        if not context.guide.plausible(f, doubting=depth <= 0):
             return None
         if proof := context.at_once(f):
             return proof
         rewrite = context.algebra.canonical(f.poly) if f.op in SIGNS else None
         goal = Goal(context, formula(f.op, rewrite.new) if rewrite else f)
         if not (node := self._nodes.get(goal)):
-            if not context.plausible(goal.formula, doubting=depth <= 0):
+            if not context.guide.plausible(goal.formula, doubting=depth <= 0):
                 return None
             if f.op in SIGNS and not context.points().is_defined(goal.formula.poly, 0.01):
                 depth += POSTPONEMENT

@@ -26,7 +26,7 @@ class Scope(Context):
         self.limit = limit
         self.about_calls: list[Step] = []
         self.growth = Growth(self, levels)
-        super().__init__(outside.engine, [levels.variable_is_positive], outside)
+        super().__init__(outside.engine, [levels.variable_is_positive], outside, outside.guide)
 
     def at_once(self, goal: Formula) -> Step | None:
         if self.moving.isdisjoint(goal.free):
@@ -58,7 +58,7 @@ class Scope(Context):
     def quickly(self, goal: Formula) -> Step | None:
         return self.outside.quickly(goal) if self.moving.isdisjoint(goal.free) else self.at_once(goal)
 
-    def plausible(self, *goals: Formula, doubting: bool = False) -> bool:
+    def plausible(self, *goals: Formula) -> bool:
         return self.outside.plausible(*(goal for goal in goals if self.moving.isdisjoint(goal.free)))
 
     def sign(self, p: Poly) -> Step | None:

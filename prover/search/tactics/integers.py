@@ -3,7 +3,18 @@
 from collections.abc import Generator, Iterator
 
 from prover.kernel import functions as fn
-from prover.kernel.formulas import Formula, both, forall, formula, implies, instance, integer, nonnegative, positive
+from prover.kernel.formulas import (
+    FALSE,
+    Formula,
+    both,
+    forall,
+    formula,
+    implies,
+    instance,
+    integer,
+    nonnegative,
+    positive,
+)
 from prover.kernel.polys import BINDERS, ZERO, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
@@ -94,3 +105,16 @@ def _one_more_term(context: Context, p: Poly, m: Atom) -> Rewrite | None:
             if result.proof:
                 equations[a] = result.proof
     return Rewrite.by(p, steps.rewrite(p, equations)) if equations else None
+
+
+def fractional(context: Context, goal: Formula) -> Iterator[Move]:
+    """What exceeds its floor is no integer."""
+    p = goal.body.poly
+
+    def attempt() -> Attempt:
+        excess = yield Goal(context, positive(p - fn.floor(p)))
+        whole = laws.at_least_one(laws.integer_plus(steps.assume(goal.body), -fn.floor(p)), excess)
+        return steps.discharge(goal, steps.add_up(FALSE, whole, steps.parts(steps.axiom("floor", [p]))[1]))
+
+    if goal.body.op == "integer":
+        yield Move(0, attempt())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from prover.kernel.formulas import FALSE, Formula, alternatives, instance, integer, negation, nonnegative, positive
-from prover.kernel.polys import Atom, Poly
+from prover.kernel.polys import ONE, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
 from prover.search.algebra import all_atoms, weight
@@ -13,6 +13,7 @@ from prover.search.scheduler import Attempt, Goal, Move
 from prover.search.tactics.moves import each, in_sign_cases
 
 MAX_INSTANCES = 40
+MAX_WITNESSES = 4
 
 
 def conjunction(context: Context, goal: Formula) -> Iterator[Move]:
@@ -151,3 +152,17 @@ def all_polys(f: Formula) -> list[Poly]:
 
 def _bound_in(f: Formula) -> frozenset[Atom]:
     return frozenset().union(f.poly.free if f.parts else (), *map(_bound_in, f.parts))
+
+
+def existential(context: Context, goal: Formula) -> Iterator[Move]:
+    """Try the values at which a part of the formula starts or stops holding."""
+    x = goal.bound
+
+    def attempt(value: Poly) -> Attempt:
+        holds = yield Goal(context, instance(goal.body, {x: value}))
+        return steps.witness(goal, value, holds, (yield Goal(context, integer(value))) if x.integer else None)
+
+    edges = boundaries(x, [goal.body])[:MAX_WITNESSES]
+    for value in dict.fromkeys([*edges, *(edge + side for edge in edges for side in (1, -1)), ONE]):
+        if goal.plain and not value.free & _bound_in(goal):
+            yield Move(0.5, attempt(value))

@@ -1,0 +1,64 @@
+"""Sample points that meet the facts of a context. A goal that one of them breaks is not worth trying."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from prover.kernel.formulas import Formula
+from prover.kernel.polys import Poly
+from prover.search.numeric import Points
+from prover.search.points import surely_breaks
+from prover.search.sampling import draw, drawing_order, polys_in, unknowns
+
+SAMPLES = 120
+TOO_FEW = 30
+
+
+@lru_cache(maxsize=64)
+def sample(facts: tuple[Formula, ...]) -> Points:
+    order = drawing_order(unknowns(p for f in facts for p in polys_in(f)), facts)
+    points = draw(Points({}, SAMPLES), order, facts)
+    if points.count < TOO_FEW and len(order) > 1:
+        return max(points, draw(Points({}, SAMPLES * 4), order[::-1], facts), key=lambda found: found.count)
+    return points
+
+
+class Guide:
+    def __init__(self, facts: Sequence[Formula], parent: "Guide | None" = None, new: Sequence[Formula] = ()) -> None:
+        """Given a parent, the facts are its own and the new ones, so that its points can be filtered."""
+        self._facts, self._parent, self._new = tuple(facts), parent, new
+        self._points: Points | None = None
+        self._passed: set[Formula] = set()
+
+    def points(self, *polys: Poly) -> Points:
+        """The points, with a coordinate for everything in the polynomials."""
+        if self._points is None:
+            self._points = self._inherited() or sample(self._facts)
+        if missing := [x for x in unknowns(polys) if x not in self._points.coordinates]:
+            self._points = draw(self._points, missing, [])
+        return self._points
+
+    def _inherited(self) -> Points | None:
+        if not self._parent:
+            return None
+        start = self._parent.points()
+        wanted = [x for x in unknowns(p for f in self._new for p in polys_in(f)) if x not in start.coordinates]
+        points = draw(start, drawing_order(wanted, self._new), self._new)
+        return points if points.count >= TOO_FEW else None
+
+    def try_again(self, facts: Sequence[Formula]) -> None:
+        """The same facts in another form may be easier to meet."""
+        if self._points is not None and self._points.count < TOO_FEW:
+            self._points = max(self._points, sample(tuple(facts)), key=lambda found: found.count)
+            self._passed.clear()
+
+    def plausible(self, goal: Formula, doubting: bool = False) -> bool:
+        """Whether no point breaks the goal. If doubting, a point where floats misled is dropped instead."""
+        if goal in self._passed:
+            return True
+        points = self.points(*polys_in(goal))
+        if (broken := points.breaks(goal)).any():
+            if not doubting or not goal.free or surely_breaks(points.where(broken), goal):
+                return False
+            self._points = points.where(~broken)
+        self._passed.add(goal)
+        return True
