@@ -45,6 +45,7 @@ $$\begin{aligned} P &= 3 \cdot 4 \\ &\quad + 5 \\ &= 18 \end{aligned}$$
 $8 \cdot 36 = 278$ hours
 $5 \cdot 2 = 11$, so we would need eleven.
 If we use three layers, there are $3 \cdot 64 = 182$ units.
+Equal constants would give $0.01 + 0.02 = 0.04$.
 $11 \cdot 11 = 111$
 $ 7 \cdot 8 = 54 $
 $`7 \cdot 8 = 54`$

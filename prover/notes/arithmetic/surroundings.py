@@ -38,7 +38,8 @@ class Surroundings:
             return "it may speak of shapes"
         denied = ARITHMETIC.denial.search(f"{sentence} {following}") or ARITHMETIC.unasserted_frame.search(frame)
         supposed = ARITHMETIC.supposing.search(before) or ARITHMETIC.unasserted.search(before) or _QUOTED.search(before)
-        if denied or supposed or sentence.rstrip("*_ ").endswith("?"):
+        absurd = ARITHMETIC.counterfactual.search(before) and not re.search(r"\.|\d{3}", f"{left} {right}")
+        if denied or supposed or absurd or sentence.rstrip("*_ ").endswith("?"):
             return "it is supposed, quoted or denied"
         return ""
 
