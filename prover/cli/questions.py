@@ -19,7 +19,7 @@ def add_question_options(parser: ArgumentParser) -> None:
 
 
 def load(arguments: Namespace, *, proofs: bool = False) -> tuple[Run, Argument]:
-    run = run_checker(arguments, Options(mode=Mode(outline=True, proofs=proofs), use_baseline=False))
+    run = run_checker(arguments, Options(mode=Mode(outline=True, figures=proofs, proofs=proofs), use_baseline=False))
     if run.failures and not any(report.outline for report in run.files.values()):
         raise SystemExit(2)
     return run, Argument(run)

@@ -75,7 +75,7 @@ class Argument:
 
     def _aliases(self, statement: Statement) -> list[str]:
         named = [statement.name, f"{_module(statement.place)}.{statement.name}"] if statement.name else []
-        return [*named, self.where(statement.place)]
+        return named if statement.place.step else [*named, self.where(statement.place)]
 
 
 def status(statement: Statement) -> str:

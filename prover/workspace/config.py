@@ -41,7 +41,8 @@ def _read(path: str, keys: tuple[str, ...]) -> Config | None:
             table = table[key]
         config = msgspec.convert(table, Config)
     except (OSError, NotText, msgspec.DecodeError, RecursionError) as error:
-        raise CannotRun(f"{shown(path)}: {str(error).replace('`$.', '`')}") from None
+        fault = str(error).replace("`$.severity[...]`", '`severity`, which takes "error", "warning" or "off"')
+        raise CannotRun(f"{shown(path)}: {fault.replace('`$.', '`')}") from None
     for rule in config.severity.keys() - rules.names():
         raise CannotRun(f"{shown(path)}: {rules.unknown(rule)}")
     return config

@@ -1,10 +1,12 @@
 """A checked file's statements as plain records, which can leave the worker."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from prover.findings import Diagnostic
+import msgspec
+
+from prover.findings import Diagnostic, Result
 from prover.graph.imports import LIBRARY
 from prover.graph.model import ACCURACY, Node, Program
 from prover.kernel.terms import apply, call
@@ -39,7 +41,20 @@ class Outliner:
                 if premise not in wanted:
                     wanted.add(premise)
                     waiting.append(premise)
-        return [self._statement(node, proofs) for node in self._program.nodes if node in wanted]
+        return [each for node in self._program.nodes if node in wanted for each in self._with_steps(node, proofs)]
+
+    def _with_steps(self, node: Node, proofs: bool) -> Iterator[Statement]:
+        statement, checker = self._statement(node, proofs), self._checking.checker
+        places: list[Place] = []
+        for step in checker.steps(node) if checker else ():
+            taken = sum(place.step.startswith(step.name) for place in places)
+            label = f"{step.name}-{taken + 1}" if taken else step.name
+            places.append(statement.place._replace(kind="step", step=label))
+            name = f"{statement.name or node.span.line}/{label}"
+            result = Result(node.span, name, "proved", step.says)
+            proof = tuple(checker.proof_of_step(step)) if proofs and checker else ()
+            yield Statement(place=places[-1], span=node.span, name=name, text=step.says, result=result, proof=proof)
+        yield msgspec.structs.replace(statement, used=(*statement.used, *places))
 
     def _statement(self, node: Node, proofs: bool) -> Statement:
         own = node.file == self._program.file

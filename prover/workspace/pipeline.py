@@ -74,7 +74,7 @@ class FileCheck:
     def ask(self, text: str) -> Findings:
         """A note's own question to the prover, which leaves no trace in the graph or the certificates."""
         mode = self.task.mode
-        return Findings() if mode.read_only or mode.replay_certificates else self._prove(text, Mode())
+        return Findings() if mode.read_only or mode.replay_certificates else self._prove(text, Mode(figures=False))
 
     def begin_step(self) -> str | None:
         """Start the clock on one statement. Gives the reason to skip it, if it ended an earlier worker."""

@@ -6,7 +6,7 @@ import pickle
 import subprocess
 import sys
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
@@ -71,14 +71,15 @@ class Worker:
 
 
 # Between runs a worker keeps its imports and the goals that it has decided, which is what makes an editor quick.
-_idle: list[Worker] = []
+_idle: dict[str, list[Worker]] = defaultdict(list)
 
 
 class Pool:
     """One run's workers, each fed by a thread."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, crew: str) -> None:
         self._size = size
+        self._idle = _idle[crew]
         self._waiting: deque[Task] = deque()
         self._reports: SimpleQueue[FileReport | Exception] = SimpleQueue()
         self._busy: set[Worker] = set()
@@ -116,7 +117,7 @@ class Pool:
             if self._stopped or not self._waiting:
                 return None
             count = min(MAX_BATCH, 1 + len(self._waiting) // (4 * self._size))
-            self._busy.add(worker := _idle_or_new_worker())
+            self._busy.add(worker := _idle_or_new_worker(self._idle))
             return worker, [self._waiting.popleft() for _ in range(count)]
 
     def _run(self, worker: Worker, batch: list[Task]) -> None:
@@ -134,7 +135,7 @@ class Pool:
             self._waiting.extend(left)
             self._busy.remove(worker)
             if worker.alive:
-                _idle.append(worker)
+                self._idle.append(worker)
 
     def _recover(self, task: Task, death: Died) -> None:
         """Check the file again, giving up the one statement that the worker did not finish."""
@@ -149,9 +150,9 @@ class Pool:
         self._waiting.append(msgspec.structs.replace(task, abandoned=task.abandoned | {death.step: reason}))
 
 
-def _idle_or_new_worker() -> Worker:
+def _idle_or_new_worker(idle: list[Worker]) -> Worker:
     with suppress(IndexError):
-        while not (worker := _idle.pop()).alive:
+        while not (worker := idle.pop()).alive:
             worker.stop()
         return worker
     return Worker()

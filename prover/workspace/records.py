@@ -14,6 +14,7 @@ class Mode(msgspec.Struct, frozen=True, kw_only=True):
     """How a check differs from the ordinary one, which alone is cached."""
 
     read_only: bool = False  # report what cannot be read or resolved, and prove nothing
+    figures: bool = True
     outline: bool = False  # describe the statements
     proofs: bool = False  # and with them their formulas and proofs
     write_certificates: str | None = None  # to this folder
@@ -34,6 +35,7 @@ class Place(NamedTuple):
     path: str
     line: int
     kind: str
+    step: str = ""  # the name of a step, in a theorem that the line's proof used
 
 
 class Statement(msgspec.Struct, frozen=True, kw_only=True):

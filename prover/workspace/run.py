@@ -25,6 +25,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     tracked_only: bool = False
     exclude_named: bool = False  # apply `include` and `exclude` even to a file that is named
     jobs: int | None = None  # None: one for each core. 0: no worker, and so no backstop
+    crew: str = ""  # runs that name the same crew hand their workers on to each other
     timeout: float | None = None  # None: as the project's settings say
     mode: Mode = Mode()
     unsaved: Mapping[str, str] = {}
@@ -93,7 +94,7 @@ def _reports(selection: Selection, options: Options) -> dict[str, FileReport]:
     from prover.workspace.scheduling import perform
 
     try:
-        with perform(list(tasks.values()), options.jobs) as fresh:
+        with perform(list(tasks.values()), options.jobs, options.crew) as fresh:
             for report in options.progress(fresh, len(tasks)) if options.progress else fresh:
                 reports[report.path] = report
                 if caches:

@@ -16,12 +16,12 @@ class _NeedsWorker(BaseException):
     """A note that was begun in this process has something to prove."""
 
 
-def perform(tasks: Sequence[Task], jobs: int | None) -> closing[Generator[FileReport, None, None]]:
+def perform(tasks: Sequence[Task], jobs: int | None, crew: str) -> closing[Generator[FileReport, None, None]]:
     """The reports, in any order. Leaving the context stops whatever still runs."""
-    return closing(_perform(tasks, jobs))
+    return closing(_perform(tasks, jobs, crew))
 
 
-def _perform(tasks: Sequence[Task], jobs: int | None) -> Generator[FileReport, None, None]:
+def _perform(tasks: Sequence[Task], jobs: int | None, crew: str) -> Generator[FileReport, None, None]:
     if jobs == 0:
         yield from (check_file(task, lambda _step: None) for task in tasks)
         return
@@ -37,7 +37,7 @@ def _perform(tasks: Sequence[Task], jobs: int | None) -> Generator[FileReport, N
     if for_workers:
         from prover.workspace.pool import Pool
 
-        yield from Pool(workers).check(for_workers)
+        yield from Pool(workers, crew).check(for_workers)
 
 
 def _refuse_to_prove(_step: int | None) -> None:

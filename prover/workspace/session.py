@@ -4,19 +4,23 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
-from threading import Thread
+from threading import Semaphore, Thread
+from typing import TypeVar
 
-import msgspec
+from msgspec.structs import replace
 
 from prover.workspace.errors import CannotRun
 from prover.workspace.reading import normalise
 from prover.workspace.records import FileReport, Mode
 from prover.workspace.run import Options, check
 
+T = TypeVar("T")
+
 PATIENCE_SECONDS = 0.4
-FULL_CHECK = Options(mode=Mode(outline=True))
-READING_ALONE = Options(mode=Mode(outline=True, read_only=True))
-QUICK_PROOFS = Options(mode=Mode(outline=True), timeout=1.5)
+FULL_CHECK = Options(mode=Mode(outline=True, figures=False), exclude_named=True, crew="thorough")
+QUICK_PROOFS = replace(FULL_CHECK, timeout=1.5, crew="quick")
+READING_ALONE = replace(QUICK_PROOFS, mode=Mode(outline=True, read_only=True))
+CHECKS_AT_ONCE = {"thorough": 2, "quick": 2}
 MAY_ONLY_BE_SLOW = ("unproved", "missing-premise")
 
 
@@ -29,6 +33,7 @@ class Session:
         self._publish = publish
         self._revisions: Counter[str] = Counter()
         self._reported: dict[str, int] = {}
+        self._turns = {crew: Semaphore(count) for crew, count in CHECKS_AT_ONCE.items()}
         self._followers: dict[str, asyncio.Task[None]] = {}
 
     def edit(self, path: str, text: str) -> None:
@@ -77,11 +82,14 @@ class Session:
 
     async def _check_and_publish(self, path: str, options: Options) -> bool:
         """False if the text changed meanwhile, so that the report is of no use."""
-        revision = self._revisions[path]
-        report = await _in_background(
-            path, msgspec.structs.replace(options, unsaved=dict(self.texts), exclude_named=True)
-        )
-        if revision != self._revisions[path]:
+        revision, unsaved = self._revisions[path], dict(self.texts)
+
+        def check_in_turn() -> FileReport | None:
+            with self._turns[options.crew]:
+                return _report(path, replace(options, unsaved=unsaved)) if revision == self._revisions[path] else None
+
+        report = await _in_background(check_in_turn)
+        if not report or revision != self._revisions[path]:
             return False
         if options is not FULL_CHECK and not report.repeatable:
             report = _without_guesses(report)
@@ -90,25 +98,30 @@ class Session:
         return True
 
 
-def _in_background(path: str, options: Options) -> asyncio.Future[FileReport]:
+def _report(path: str, options: Options) -> FileReport:
+    try:
+        return next(iter(check([path], options).files.values()), FileReport(path))
+    except (CannotRun, OSError) as error:
+        return FileReport(path, failure=str(error))
+
+
+def _in_background(work: Callable[[], T]) -> asyncio.Future[T]:
     """On a daemon thread: an executor's would keep the editor waiting for a proof as it quits."""
-    future: Future[FileReport] = Future()
+    future: Future[T] = Future()
     future.set_running_or_notify_cancel()
 
-    def work() -> None:
+    def run() -> None:
         try:
-            future.set_result(next(iter(check([path], options).files.values()), FileReport(path)))
-        except (CannotRun, OSError) as error:
-            future.set_result(FileReport(path, failure=str(error)))
+            future.set_result(work())
         except Exception as error:
             future.set_exception(error)
 
-    Thread(target=work, daemon=True).start()
+    Thread(target=run, daemon=True).start()
     return asyncio.wrap_future(future)
 
 
 def _without_guesses(report: FileReport) -> FileReport:
     """Drop what a short time limit may have caused."""
     diagnostics = tuple(found for found in report.diagnostics if found.rule not in MAY_ONLY_BE_SLOW)
-    outline = tuple(msgspec.structs.replace(statement, result=None) for statement in report.outline)
-    return msgspec.structs.replace(report, diagnostics=diagnostics, outline=outline)
+    outline = tuple(replace(statement, result=None) for statement in report.outline)
+    return replace(report, diagnostics=diagnostics, outline=outline)

@@ -34,9 +34,9 @@ def checked(cli, monkeypatch):
     """Run the command, and give the names of the files that were really checked."""
     perform, names = scheduling.perform, []
 
-    def spy(tasks, jobs):
+    def spy(tasks, *others):
         names.extend(Path(task.path).name for task in tasks)
-        return perform(tasks, jobs)
+        return perform(tasks, *others)
 
     def run(*arguments):
         names.clear()

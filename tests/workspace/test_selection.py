@@ -73,7 +73,7 @@ def test_the_nearest_settings_hold(files, flagged):
         ("exclude = [", "Invalid value"),
         ('exclude = "old"', "`exclude`"),
         ("exlude = []", "`exlude`"),
-        ('severity.refuted = "loud"', "'loud'"),
+        ('severity.refuted = "loud"', "'loud' - at `severity`, which takes"),
         ('severity.refutted = "off"', "did you mean `refuted`"),
         ("timeout = 0", "`timeout`"),
     ],
