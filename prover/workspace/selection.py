@@ -85,12 +85,7 @@ class Selection:
                 continue
             if stat.S_ISDIR(mode):
                 continue
-            home = self._home_of(path.rpartition("/")[0] or "/") or outer
-            if not path.lower().endswith(SUFFIXES):
-                self.passed_over[prefix + inner] = OTHER_KIND
-            elif not stat.S_ISREG(mode):
-                self.passed_over[prefix + inner] = "a link or a special file"
-            elif reason := outer.leaves_out(path) or home.leaves_out(path):
+            if (reason := _wrong_kind(path, mode) or outer.leaves_out(path)) or (reason := (home := self._home_of(path.rpartition("/")[0] or "/") or outer).leaves_out(path)):  # before reading any settings down there
                 self.passed_over[prefix + inner] = reason
             else:
                 self.files.setdefault(path, (prefix + inner, home))
@@ -116,6 +111,12 @@ class Selection:
 
     def _home(self, root: str, config: Config) -> Home:
         return Home(Project(root, self._tracked_only, self._unsaved), config)
+
+
+def _wrong_kind(path: str, mode: int) -> str | None:
+    if not path.lower().endswith(SUFFIXES):
+        return OTHER_KIND
+    return None if stat.S_ISREG(mode) else "a link or a special file"
 
 
 def _tidy(name: str) -> str:

@@ -65,6 +65,8 @@ def test_the_nearest_settings_hold(files, flagged):
     files({"a.md": WRONG, "sub/b.md": WRONG, "sub/prover.toml": 'severity.false-arithmetic = "off"'})
     files({"other/c.md": WRONG, "other/pyproject.toml": "[project]\nname = 'x'"})
     assert flagged() == ["a.md", "other/c.md"]
+    files({"prover.toml": 'exclude = ["other"]', "other/prover.toml": "not TOML"})
+    assert flagged() == ["a.md"]
 
 
 @pytest.mark.parametrize(
