@@ -7,6 +7,7 @@ from functools import lru_cache, reduce
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from prover.kernel.formulas import Formula
 from prover.kernel.functions import exp, inverse, log, power, rebuilt, substitute
 from prover.kernel.polys import (
     BINDERS,
@@ -36,6 +37,10 @@ def all_atoms(p: Poly) -> tuple[Atom, ...]:
     """The atoms at every depth, outermost first, except under a sum or product."""
     inner = (b for a in p.atoms for arg in (a.args[1:3] if a.op in BINDERS else a.args) for b in all_atoms(arg))
     return tuple(dict.fromkeys([*p.atoms, *inner]))
+
+
+def all_polys(f: Formula) -> list[Poly]:
+    return [f.poly, *(p for part in f.parts for p in all_polys(part))]
 
 
 def terms_of(p: Poly) -> list[Poly]:
@@ -179,15 +184,15 @@ def _roots(p: Poly, x: Atom) -> Iterator[Poly]:
     rest = groups.pop(ONE, ZERO)
     if len(groups) == 1:
         ((term, coefficient),) = groups.items()
-        yield from _preimages(only_term(term), -rest * _reciprocal(coefficient), x)
+        yield from _preimages(only_term(term), -rest * reciprocal(coefficient), x)
     elif len(groups) == 2 and (squares := [g for g in groups if g * g in groups]):
         a, b = groups[squares[0] ** 2], groups[squares[0]]
         for sign in (1, -1):
-            value = (power(b * b - a * rest * 4, fmpq(1, 2)) * sign - b) * _reciprocal(a * 2)
+            value = (power(b * b - a * rest * 4, fmpq(1, 2)) * sign - b) * reciprocal(a * 2)
             yield from _preimages(only_term(squares[0]), value, x)
 
 
-def _reciprocal(p: Poly) -> Poly:
+def reciprocal(p: Poly) -> Poly:
     return -inverse(-p) if p.items[-1][1] < 0 else inverse(p)
 
 
@@ -215,7 +220,7 @@ def _preimages(m: Monomial, value: Poly, x: Atom) -> Iterator[Poly]:
             elif a.op in ("floor", "ceil"):
                 yield from _roots(a.args[0] - level, x)
             elif a.op == "inverse" and level:
-                yield from _roots(a.args[0] - _reciprocal(level), x)
+                yield from _roots(a.args[0] - reciprocal(level), x)
             elif a.op == "power" and x not in a.args[1].free:
                 yield from _roots(a.args[0] - power(level, inverse(a.args[1])), x)
 

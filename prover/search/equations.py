@@ -19,6 +19,7 @@ def solve_an_equation(context: "Context") -> tuple[Atom, Step] | None:
     for fact in context.facts:
         if (f := fact.conclusion).op == "zero":
             options = [(x, value) for x in unknowns([f.poly]) for value in boundaries(x, [f])]
+            options = [(context.algebra.normal(x.poly).new.atom or x if x.args else x, value) for x, value in options]
             for x, value in sorted(options, key=lambda option: _cost(context, *option)):
                 if (x.integer and not evidently_integer(value)) or x in all_atoms(value):
                     continue

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from prover.kernel.formulas import Formula
-from prover.kernel.polys import Poly
+from prover.kernel.polys import Atom, Poly
+from prover.search.algebra import all_atoms, all_polys
 from prover.search.numeric import Points
 from prover.search.points import surely_breaks
 from prover.search.sampling import draw, drawing_order, polys_in, unknowns
@@ -33,9 +34,14 @@ class Guide:
         """The points, with a coordinate for everything in the polynomials."""
         if self._points is None:
             self._points = self._inherited() or sample(self._facts)
-        if missing := [x for x in unknowns(polys) if x not in self._points.coordinates]:
+        have = self._points.coordinates
+        if missing := [x for x in unknowns(polys) if x not in have and not (x.args and self._constrains(x))]:
             self._points = draw(self._points, missing, [])
         return self._points
+
+    def _constrains(self, call: Atom) -> bool:
+        """The facts may fix a call that they do not mention, through another call of the function. It gets no value."""
+        return any(a.name == call.name for f in self._facts for p in all_polys(f) for a in all_atoms(p))
 
     def _inherited(self) -> Points | None:
         if not self._parent:

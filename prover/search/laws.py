@@ -96,11 +96,20 @@ def difference(a: Atom) -> Poly:
     return a.args[0] if a.op == "abs" else a.args[0] - a.args[1]
 
 
+def _orders(a: Atom) -> list[Step]:
+    gap = nonnegative(difference(a))
+    return [steps.assume(gap), weaken(steps.assume(negation(gap)))]
+
+
+def choices(a: Atom) -> list[Rewrite]:
+    """The value of an abs, max or min, assuming that its difference is nonnegative, and assuming that it is not."""
+    return [selected(a, order) for order in _orders(a)]
+
+
 def extreme_bounds(a: Atom) -> list[Step]:
     """That abs and max are at least, and min at most, each of their choices."""
     gap, sign, size = difference(a), -1 if a.op == "min" else 1, 2 if a.op == "abs" else 1
-    orders = [steps.assume(nonnegative(gap)), weaken(steps.assume(negation(nonnegative(gap))))]
-    values = [selected(a, order) for order in orders]
+    orders, values = _orders(a), choices(a)
     bounds = []
     for choice in values:
         goal = nonnegative((a.poly - choice.new) * sign)

@@ -10,11 +10,12 @@ from prover.kernel.formulas import formula, integer, nonnegative, positive
 from prover.kernel.polys import ONE, Atom, Poly, from_factors
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import grouped, is_transcendental, part_of, sides
+from prover.search.algebra import grouped, is_transcendental, only_term, part_of, quotient, sides
 from prover.search.context import Context
 
 MAX_EXPONENTIATED = 64
 MAX_MEANS = 10
+_RATIOS = (fmpq(1), fmpq(2), fmpq(1, 2))
 
 
 def _rounding(context: Context, a: Atom) -> Iterator[Step]:
@@ -168,8 +169,12 @@ def of_means(p: Poly) -> Iterator[Step]:
     halves = [(from_factors((a, fmpq(n) / 2) for a, n in m.factors), c) for m, c in gains]
     for (a, c), (b, d) in combinations(halves, 2):
         balance = (d / c).sqrt() if (d / c).p.is_square() and (d / c).q.is_square() else fmpq(1)
-        for ratio in dict.fromkeys([fmpq(1), balance, fmpq(2), fmpq(1, 2)]):
+        for ratio in dict.fromkeys([balance, *_RATIOS]):
             yield from (steps.axiom("square", [a + b * ratio * side]) for side in (1, -1))
+    for m, _ in [term for term in p.items if not term[0].nonnegative][:MAX_MEANS]:
+        for a in (a.poly for a, _ in m.factors if not a.positive):
+            b = quotient(m, only_term(a)) or ONE
+            yield from (steps.axiom("square", [a + b * ratio * side]) for ratio in _RATIOS for side in (1, -1))
     for loss in [m.poly for m, c in p.items if c < 0 and m.positive][:MAX_MEANS]:
         for m, _ in gains:
             if m.positive:

@@ -147,6 +147,8 @@ class Normaliser:
             usable = term and (a.op == "inverse" or fn.positive_term(term.new))
             arguments.insert(0, term if term and usable else self.tidy(a.args[0]))
         result = laws.applied(a, *arguments) if any(r.proof for r in arguments) else unchanged(a.poly)
+        if result.new.atom in context.solved:
+            return self._again(result)
         for b in result.new.atoms:
             if b.op == a.op and (evaluated := self._evaluated(b)):
                 return result.then(self._again(evaluated).replacing(result.new, only_term(b.poly)))

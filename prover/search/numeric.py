@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from prover.kernel.formulas import SIGNS, Formula, alternatives
 from prover.kernel.functions import whole
 from prover.kernel.polys import BINDERS, Atom, Monomial, Poly
+from prover.search.algebra import unwrapped
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -176,6 +177,8 @@ class Points:
                 inside = (k >= 0) & (k <= n)
                 log = _log_gamma(n + 1) - _log_gamma(k + 1) - _log_gamma(n - k + 1)
                 return np.where(n < 1e6, inside, np.nan), np.where(inside, log, _LOG_OF_ZERO)
+            case "call", _ if (same := unwrapped(a.poly).atom) in self.coordinates:
+                return _signed_log(self.coordinates[same])
             case "pi", _:
                 return _signed_log(self._ones * math.pi)
         return _signed_log(self._over_range(a) if a.op in BINDERS else self._ones * np.nan)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from prover.kernel.formulas import SIGNS, Formula
-from prover.kernel.polys import Atom, Poly, by_key
-from prover.search.algebra import all_atoms, roots
+from prover.kernel.polys import ZERO, Atom, Poly, by_key
+from prover.search.algebra import all_atoms, divide, only_term, reciprocal, roots, unwrapped
 from prover.search.numeric import Floats, Points
 
 TRIES = 5
@@ -42,7 +42,7 @@ def unknowns(polys: Iterable[Poly]) -> list[Atom]:
 
 @lru_cache(maxsize=1 << 12)
 def _unknowns_of(p: Poly) -> frozenset[Atom]:
-    return p.free.union(a for a in all_atoms(p) if a.op == "call")
+    return p.free.union(*(unwrapped(a.poly).atoms for a in all_atoms(p) if a.op == "call"))
 
 
 def polys_in(f: Formula) -> list[Poly]:
@@ -56,7 +56,8 @@ def boundaries(x: Atom, facts: Iterable[Formula]) -> list[Poly]:
     """Values of x at which one of the facts starts or stops holding."""
     polys = [p for f in facts if f.op != "integer" for p in polys_in(f)]
     if x.op == "call":
-        return [x.poly - p / c for p in polys if (c := p.terms.get(next(iter(x.poly.terms))))]
+        lines = (divide(unwrapped(p), only_term(x.poly), ZERO) for p in polys)
+        return [-rest * reciprocal(slope) for rest, slope in lines if slope and x not in all_atoms(slope)]
     return list(dict.fromkeys(root for p in polys if x in p.free for root in roots(p, x)))
 
 

@@ -84,3 +84,7 @@ def closed_form(op: str, index: Atom, first: Poly, last: Poly, body: Poly) -> Po
 
 def antiderivative(f: Poly, x: Atom) -> Poly | None:
     return _ask(lambda g, t: sympy.integrate(g, t, meijerg=False, heurisch=False), f, x.poly)
+
+
+def quotient(above: Poly, below: Poly) -> Poly | None:
+    return _ask(lambda a, b: sympy.powsimp(a / b), above, below)

@@ -26,8 +26,8 @@ from prover.kernel.formulas import (
 from prover.kernel.meaning import little_o
 from prover.kernel.polys import ONE, ZERO, Poly
 from prover.kernel.rules import Step
-from prover.search import steps
-from prover.search.algebra import all_atoms, divide, only_term, roots
+from prover.search import laws, steps
+from prover.search.algebra import all_atoms, all_polys, divide, only_term, roots
 from prover.search.context import Context
 from prover.search.limits import rows
 from prover.search.limits.expansion import Unknown
@@ -36,7 +36,7 @@ from prover.search.limits.scope import Scope
 from prover.search.limits.squeeze import moving_calls, squeezed
 from prover.search.rewriting import Rewrite
 from prover.search.scheduler import Attempt, Goal, Move
-from prover.search.tactics.logic import all_polys, instances
+from prover.search.tactics.logic import instances
 from prover.search.tactics.moves import in_sign_cases
 
 MAX_SPLITS = 6
@@ -101,8 +101,16 @@ def _establish(scope: Scope, f: Formula, facts: list[Step]) -> Attempt:
     with suppress(Unknown):
         if step := _by_growth(scope, f):
             return step
+        if f.op in SIGNS and scope.at_once(negation(f)):
+            return None
+    if f.op == "small" and any(a.op in ("floor", "ceil") for a in f.poly.atoms):
+        exact = yield from _establish(scope, zero(f.poly), facts)
+        return exact and Rewrite(f.poly, ZERO, exact).carry_back(rows.VANISHED)
+    if not f.plain:
+        return None
     # Failing that, prove it for every value beyond a fixed point.
-    return (yield Goal(scope.outside.extend(scope.beyond(FAR_ENOUGH), *facts), f)) if f.plain else None
+    beyond = steps.conjoin(scope.beyond(FAR_ENOUGH), *facts)
+    return laws.cut(beyond, (yield Goal(scope.outside.suppose(beyond.conclusion), f)))
 
 
 def _at(scope: Scope, f: Formula, value: Poly, gone: Step) -> Step | None:

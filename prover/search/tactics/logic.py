@@ -6,7 +6,7 @@ from prover.kernel.formulas import FALSE, Formula, alternatives, instance, integ
 from prover.kernel.polys import ONE, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import all_atoms, weight
+from prover.search.algebra import all_atoms, all_polys, weight
 from prover.search.context import Context
 from prover.search.sampling import boundaries, polys_in
 from prover.search.scheduler import Attempt, Goal, Move
@@ -144,10 +144,6 @@ def instances(context: Context, fact: Step, calls: list[Atom], goal: Formula) ->
             is_integer = context.at_once(integer(value))
             if (is_integer or not f.bound.integer) and not value.free & _bound_in(f.body):
                 yield from instances(context, steps.specialise(fact, value, is_integer), calls, goal)
-
-
-def all_polys(f: Formula) -> list[Poly]:
-    return [f.poly, *(p for part in f.parts for p in all_polys(part))]
 
 
 def _bound_in(f: Formula) -> frozenset[Atom]:

@@ -1,20 +1,25 @@
 """Case splits."""
 
+import math
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from flint import fmpq
 
-from prover.kernel.formulas import FALSE, Formula, nonnegative, positive
+from prover.kernel.formulas import FALSE, Formula, both, exists, formula, instance, negation, nonnegative, positive
+from prover.kernel.functions import evidently_integer, floor
 from prover.kernel.polys import Atom, Poly
-from prover.search import laws
-from prover.search.algebra import all_atoms, at, exactly, simplest_between, variables, weight
+from prover.search import laws, steps
+from prover.search.algebra import all_atoms, at, exactly, simplest_between, unwrapped, variables, weight
 from prover.search.context import Context
 from prover.search.numeric import Floats, Points
-from prover.search.scheduler import Move
+from prover.search.scheduler import Attempt, Goal, Move
 from prover.search.tactics.boxes import numeric_range
 from prover.search.tactics.calculus import slopes
 from prover.search.tactics.moves import FEW_VALUES, MAX_RANGE_SPLITS, by_way_of, in_cases, in_sign_cases, touches_zero
+
+MAX_MODULUS = 12
 
 
 def on_signs(context: Context, goal: Formula) -> Iterator[Move]:
@@ -57,6 +62,44 @@ def on_signs(context: Context, goal: Formula) -> Iterator[Move]:
                 yield Move(cost, by_way_of(context, goal, always[0]), outlook, lossless=not cost)
                 cost += 1
             yield Move(cost, split, outlook, lossless=not cost)
+
+
+def on_choices(context: Context, goal: Formula) -> Iterator[Move]:
+    """To be above an abs or a max, or below a min, is to be so for both of its choices."""
+
+    def attempt(a: Atom, rate: Poly) -> Attempt:
+        branches = []
+        for value in laws.choices(a):
+            change = rate * (1 if a.op == "min" else -1)
+            holds = yield Goal(context, formula(goal.op, goal.poly - change * (a.poly - value.new)))
+            branches.append(steps.combine(goal, (1, holds), (change, value.equation)))
+        return laws.either_way(nonnegative(laws.difference(a)), *branches)
+
+    for a, rate in islice(laws.extremes_in(goal.poly), 1):
+        yield Move(0, attempt(a, rate), weight(goal.poly) - 0.9, lossless=True)
+
+
+def on_remainders(context: Context, goal: Formula) -> Iterator[Move]:
+    """Write n as q k + r, where the goal rounds a multiple of n/q."""
+
+    def attempt(n: Atom, q: int) -> Attempt:
+        k = context.fresh("k", True, goal)
+        r = n.poly - k.poly * q
+        existence = exists(k, both(nonnegative(r), positive(q - r)))
+        quotient = floor(n.poly / q)
+        divided = steps.witness(existence, quotient, (yield Goal(context, instance(existence.body, {k: quotient}))))
+        reached = yield Goal(context.suppose(existence.body, nonnegative(r - (q - 1)), after=n), goal)
+        for j in reversed(range(q - 1)):
+            above = nonnegative(r - (j + 1))
+            exact = context.suppose(existence.body, negation(above), *[nonnegative(r - j)] * bool(j), after=n)
+            reached = laws.either_way(above, reached, (yield Goal(exact, goal)))
+        return steps.obtain(divided, k, reached)
+
+    rounded = [unwrapped(a.args[0]) for a in all_atoms(goal.poly) if a.op in ("floor", "ceil")]
+    for n in variables(goal.poly):
+        q = math.lcm(*(int(c.q) for u in rounded for m, c in u.items if m.free == {n} and evidently_integer(m.poly)))
+        if 1 < q <= MAX_MODULUS and n not in context.history:
+            yield Move(0.7 + 0.1 * q, attempt(n, q))
 
 
 def on_ranges(context: Context, goal: Formula) -> Iterator[Move]:

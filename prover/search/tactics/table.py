@@ -25,10 +25,12 @@ _RELATIONS = [
     *_HYPOTHESES,
     Tactic(-1.5, splitting.on_signs),
     Tactic(0, integers.induction),
+    Tactic(0.5, splitting.on_remainders),
     Tactic(1, splitting.on_ranges),
 ]
 _INEQUALITIES = [
     *_RELATIONS,
+    Tactic(-2, splitting.on_choices),
     Tactic(-1, polynomial.factorise),
     Tactic(-1, series.by_binomial_theorem),
     Tactic(1, series.by_series),
