@@ -11,6 +11,7 @@ from prover.search import laws, steps
 from prover.search.algebra import terms_of
 from prover.search.constants import nearby_integers
 from prover.search.context import Context
+from prover.search.lemmas import ABOUT
 from prover.search.limits.expansion import Unknown
 from prover.search.limits.growth import Growth, Undecided
 from prover.search.limits.levels import Levels
@@ -35,9 +36,11 @@ class Scope(Context):
             return super().at_once(goal)
         if goal not in self.proved:
             normal = self.algebra.normal(goal.poly)
-            with suppress(Unknown):
+            try:
                 if step := self._by_leading_term(goal.op, normal.new):
                     self.proved[goal] = normal.carry_back(step)
+            except Unknown:  # what is known of a floor or the like may still settle it
+                return super().at_once(goal) if any(a.op in ABOUT for a in normal.new.atoms if a.op != "log") else None
         return self.proved.get(goal)
 
     def _by_leading_term(self, op: str, p: Poly) -> Step | None:
