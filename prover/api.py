@@ -35,9 +35,10 @@ class Result(findings.Result):
     @cached_property
     def expressions(self) -> "dict[str, sympy.Expr]":
         """The figures that are formulas, by key."""
-        from prover.report.symbolic import to_sympy
+        from prover.search.symbolic import to_sympy
+        from prover.syntax.expressions import parse_expression
 
-        return {figure.key: to_sympy(figure.formula) for figure in self.figures if figure.formula}
+        return {figure.key: to_sympy(parse_expression(figure.formula)) for figure in self.figures if figure.formula}
 
     def _repr_html_(self) -> str:
         return _table([_result_row(self)])
@@ -70,7 +71,7 @@ class Report:
         from prover.workspace.argument import Argument
 
         argument = Argument(self._run)
-        keys = {place: f"{place.kind} at {argument.where(place)}" for place in argument.statements}
+        keys = {p: f"{p.step or p.kind} at {argument.where(p)}" for p in argument.statements}
         graph: nx.DiGraph[str] = nx.DiGraph()
         graph.add_nodes_from((keys[s.place], attributes(argument, s)) for s in argument.statements.values())
         graph.add_edges_from((keys[a], keys[b], edge) for a, b, edge in argument.graph.edges(data=True))
