@@ -1,10 +1,10 @@
+from pathlib import Path
+
 import networkx as nx
 import pytest
 import sympy
 
 import prover
-from prover.kernel.terms import ARITY
-from prover.report.symbolic import OPERATIONS, to_sympy
 
 CLAIM = "claim gap:\n  deep upper bound 4 N^-1\n  shallow lower bound 1/2 N^(-1/2)\n"
 
@@ -33,6 +33,7 @@ def test_a_notebook_shows_markup_as_text(files):
     assert "1 &lt; 2" in html and "&lt;i&gt;.claim:2" in html and "<i>" not in html
 
 
-def test_every_operation_reaches_sympy():
-    assert OPERATIONS.keys() == ARITY.keys()
-    assert to_sympy("sum(j for j = 1..4) + log2(8) - max(1, abs(-2)) ceil(pi) / sqrt(4)").doit() == 9
+def test_every_figure_of_a_paper_is_an_expression():
+    results = prover.check_paths(Path(__file__).parent.parent / "claims" / "yarotsky.claim").results
+    expressions = [expression for result in results for expression in result.expressions.values()]
+    assert expressions and all(isinstance(expression, sympy.Expr) for expression in expressions)

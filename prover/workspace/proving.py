@@ -76,4 +76,4 @@ def _checker(program: Program, mode: Mode, file: "FileCheck") -> "Checker":
 
     if mode.replay_certificates:
         return Checker(program, certificates=certificates.read(mode.replay_certificates, file.task))
-    return Checker(program)
+    return Checker(program, figures=mode.figures)

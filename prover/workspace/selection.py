@@ -85,7 +85,9 @@ class Selection:
                 continue
             if stat.S_ISDIR(mode):
                 continue
-            if (reason := _wrong_kind(path, mode) or outer.leaves_out(path)) or (reason := (home := self._home_of(path.rpartition("/")[0] or "/") or outer).leaves_out(path)):  # before reading any settings down there
+            reason = _wrong_kind(path, mode) or outer.leaves_out(path)
+            home = outer if reason else self._home_of(path.rpartition("/")[0] or "/") or outer
+            if reason := reason or home.leaves_out(path):
                 self.passed_over[prefix + inner] = reason
             else:
                 self.files.setdefault(path, (prefix + inner, home))
