@@ -15,10 +15,10 @@ BASIC = "let β > α > 0\ndeep upper bound C N^-β\nshallow lower bound c N^-α\
 LIBRARY = Path(__file__).parents[2] / "claims"
 
 
-def argument(number, constant=0):
+def argument(number):
     """Ten lines, with a separation and three inequalities that no other number shares."""
     return f"""\
-assume fast{number}: deep upper bound {number + 2 + constant} N^-2
+assume fast{number}: deep upper bound {number + 2} N^-2
 cite hard{number}: shallow lower bound N^(-1/2) / {number + 1}
   source "A. Author, Theorem {number}"
 claim gap{number}:
@@ -44,7 +44,10 @@ def measure():
 
         yield row("`check`, an unchanged claim file", timed("check", "basic.claim", runs=15), 0.25)
         yield row("`check --no-cache`, the basic claim", timed("check", "--no-cache", "basic.claim"), 2)
-        yield row("`lsp`, from an edit in 200 lines to its diagnostics (median)", asyncio.run(editing(folder)), 0.25)
+        edits = asyncio.run(editing(folder))
+        every_edit = [seconds for times in edits.values() for seconds in times]
+        yield row("`lsp`, from an edit in 200 lines to its diagnostics (median)", statistics.median(every_edit), 0.25)
+        yield row("`lsp`, of those the edits to a separation's bound (median)", statistics.median(edits["bound"]))
         yield row("`check --certificates`, the library", timed("check", "--certificates", "proofs", LIBRARY, runs=1))
         yield row("`verify`, the library", timed("verify", "--certificates", "proofs", LIBRARY, runs=2))
         yield row("`why`, the basic claim", timed("why", "basic.claim:2", "basic.claim"))
@@ -56,23 +59,28 @@ def measure():
 
 
 async def editing(folder):
-    """Each edit changes a bound, so that a separation must be proved anew."""
+    """Change each bound and inequality in turn, so that it must be proved anew. The first line is always refuted."""
     editor, published = LanguageClient("benchmark", "1"), asyncio.Queue()
     editor.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: published.put_nowait(params))
     await editor.start_io(PROVER, "lsp")
     await editor.initialize_async(lsp.InitializeParams(lsp.ClientCapabilities()))
-    uri, blocks, times = Path(folder, "edited.claim").as_uri(), [argument(number) for number in range(20)], []
+    uri, times = Path(folder, "edited.claim").as_uri(), {"bound": [], "inequality": []}
+    lines = ["show 2 < 1", *"".join(map(argument, range(20))).splitlines()]
     editor.text_document_did_open(lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(uri, "claim", 0, "")))
-    for version in range(1, 31):
-        blocks[version % 20] = argument(version % 20, version)
-        change = lsp.TextDocumentContentChangeWholeDocument("".join(blocks) + "show 2 < 1\n")
+    edited = [number for number, line in enumerate(lines) if "show" in line or "bound" in line][:51]
+    for version, number in enumerate(edited, 1):
+        lines[number] += " * 0.9"
+        change = lsp.TextDocumentContentChangeWholeDocument("\n".join(lines))
         started = time.perf_counter()
         document = lsp.VersionedTextDocumentIdentifier(version, uri)
         editor.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
         while (params := await published.get()).version != version or not params.diagnostics:
             pass
-        times.append(time.perf_counter() - started)
+        times["bound" if "bound" in lines[number] else "inequality"].append(time.perf_counter() - started)
+        if not number:  # the first check of the file is no edit
+            await asyncio.sleep(10)
+            times["inequality"].clear()
     await editor.shutdown_async(None)
     editor.exit(None)
     await editor.stop()
-    return statistics.median(times)
+    return times
