@@ -23,6 +23,7 @@ COMMANDS = {
     "verify": "replay stored certificates, with no search",
     "lsp": "serve an editor, on standard input and output",
     "library": "list and search the published results that can be imported",
+    "network": "build a network for a polynomial, print its error, and export its weights",
     "explain": "print the page of a rule",
 }
 

@@ -48,7 +48,11 @@ class Server(LanguageServer):
         """The premise that is named at the position, or else the statement that lies there."""
         report, positions = self.report(uri), self.positions(path_of(uri))
         by_place = {statement.place: statement for statement in report.outline}
-        own = [statement for statement in report.outline if statement.place.path == report.path]
+        own = [
+            statement
+            for statement in report.outline
+            if statement.place.path == report.path and not statement.place.step
+        ]
         for span, place in (reference for statement in own for reference in statement.listed):
             if (named := positions.range(span)).start <= position <= named.end:
                 return by_place[place]

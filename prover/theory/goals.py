@@ -30,6 +30,14 @@ class Goal:
         return (*self.hypotheses, *self.laws)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Lemma(Goal):
+    """A named step in the proof of a theorem about networks."""
+
+    name: str
+    says: str
+
+
 class Evidence(NamedTuple):
     """A proof of a goal, or with a model, a proof that the model is a counterexample."""
 

@@ -16,7 +16,7 @@ def completions(before: str, report: FileReport) -> dict[str, str]:
     if (qualified := re.search(r"\b(\w+)\.\w*$", before)) and qualified[1] in library_names():
         return _items(qualified[1])
     if re.search(r"\busing\s", before, re.IGNORECASE):
-        own = {s.name: s.text for s in report.outline if s.name and s.place.path == report.path}
+        own = {s.name: s.text for s in report.outline if s.name and s.place.path == report.path and not s.place.step}
         return dict.fromkeys(library_names(), "from the library") | own
     return {}
 

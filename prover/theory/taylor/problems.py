@@ -1,0 +1,68 @@
+"""One side of a setting, read as a polynomial and an activation, and the theorems that can be stated of it."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from prover.graph.model import ACCURACY
+from prover.kernel.terms import Term, apply, number
+from prover.syntax.formulas import Bound, Comparison, Relation, Value
+from prover.theory.goals import Lemma
+from prover.theory.settings import Setting
+from prover.theory.taylor.activations import Activation
+from prover.theory.taylor.targets import ONE, Target, whole_number
+from prover.theory.theorems import Theorem
+
+RESCALING = "rescaling"
+
+
+class Problem(NamedTuple):
+    setting: Setting
+    target: Target
+    activation: Activation
+
+    @property
+    def exact(self) -> bool:
+        return self.setting.kind("norm") == "taylor"
+
+    @property
+    def layers(self) -> Term | None:
+        """The most hidden layers that a network may have, if there is a limit."""
+        if not (depth := self.setting.get("depth")) or not depth.terms:
+            return None
+        known = whole_number(depth.terms[0])
+        return apply("add", depth.terms[0], number(-1)) if known is None else number(known - 1)
+
+    def theorem(
+        self,
+        rule: str,
+        direction: Literal["upper", "lower"],
+        size: Term | int,
+        lemmas: Iterable[Lemma],
+        conditions: Iterable[Comparison] = (),
+        layers: Term | int = 1,
+    ) -> Theorem:
+        """A bound on the neurons of strictly layered networks. Outside the Taylor norm it is a uniform upper bound."""
+        setting, rescaled = self.setting, direction == "upper" and not self.exact
+        depth = number(layers + 1) if isinstance(layers, int) else apply("add", layers, ONE)
+        fields = {
+            **setting.fields,
+            "norm": Value("uniform" if rescaled else "taylor"),
+            "size": Value("neurons"),
+            "biases": Value("yes" if self.activation.bias else "no"),
+            "skips": Value("no"),
+            setting.key("activation"): self.activation.stated,
+            setting.key("weights"): Value("unbounded"),
+            setting.key("depth"): Value("depth", terms=(depth,)),
+        }
+        if self.target.sparse:
+            fields["selection"] = Value("any")
+        accuracies = (Relation(ACCURACY, ">", number(0)),) * rescaled
+        size = number(size) if isinstance(size, int) else size
+        conditions = (*self.target.conditions, *self.activation.conditions, *conditions)
+        return Theorem(
+            (rule, RESCALING) if rescaled else (rule,),
+            Bound(setting.side, "size", direction, size, range=accuracies),
+            fields,
+            tuple(dict.fromkeys(condition for condition in conditions if condition.links)),
+            tuple(dict.fromkeys(lemmas)),
+        )
