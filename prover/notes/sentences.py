@@ -11,8 +11,8 @@ _STOP = re.compile(
     + "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATIONS)
     + r"""(?<![ (\n*][A-Z]\.(?=\s[A-Z][a-z.]))(?:[)"'”’*_}]|\[\^[\w-]+\])*+(?=\s|$)"""
     # Jotted lines have no full stops: one that opens with a label, an arrow or a new thought starts a sentence.
-    + r"""|\n(?<![,:(]\n)(?=[ \t>]*(?:\[?\d\d?:\d\d|[\w*][\w *()/-]{0,30}:\s|"""
-    + r"""=>|->|[⇒∴→]|so\b|(?:So|Hence|Thus|Therefore|The|We|This|Any|Every)\b))"""
+    + r"""|(?<![,:( ]) *+\n(?=[ \t>]*(?:\[?\d\d?:\d\d|[\w*][\w *()/-]{0,50}:\s|"""
+    + r"""=>|->|[⇒∴→]|(?:so|hence|thus|therefore)\b|(?:So|Hence|Thus|Therefore|The|We|This|Any|Every)\b))"""
 )
 
 

@@ -20,3 +20,10 @@ def test_a_labelled_note(errors, case):
     assert {rule for rule, _ in found} == {fault["rule"] for fault in case["expect"]}, case["why"]
     for fault in case["expect"]:
         assert any(abs(line - fault["line"]) <= 2 for _, line in found)
+
+
+@pytest.mark.parametrize(("plain", "typed"), [(" ", "\u00a0"), ("e ", "e  "), ("\n", "  \n")])
+def test_spacing_changes_nothing(errors, plain, typed):
+    for case in CASES[:75]:
+        name, text = f"note.{case['format']}", case["text"]
+        assert errors(text.replace(plain, typed), name) == errors(text, name), case["id"]

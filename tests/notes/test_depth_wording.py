@@ -130,6 +130,58 @@ So the separation between deep and shallow layers of the ocean is stable.
 Hence deeper layers have fewer units than shallow layers.
 Title idea: deep networks beat shallow ones.
 So depth helps with optimisation.
+A depth separation has two halves, and this is the first.
+By a depth separation we mean that deep networks are exponentially more efficient than shallow ones.
+A depth separation says that deep networks are exponentially smaller than shallow ones.
+A depth separation is a pair of bounds.
+So what is missing for a depth separation is the other inequality.
+Hence a depth separation is still open.
+Hence a depth separation would need more.
+Calling this a depth separation is premature.
+This is an upper bound, not a depth separation.
+This is an upper bound rather than a depth separation.
+This result is weaker than a depth separation.
+This is the usual route to a depth separation.
+The next chapter is on depth separation.
+Here is a reading list on depth separation.
+This section is about depth separation.
+We have a seminar on depth separation on Friday.
+There is a large literature on depth separation.
+There is no depth separation for ridge functions.
+So the gap between deep and shallow networks closes.
+So the gap between deep and shallow networks is only a constant factor.
+The authors say that deep networks beat shallow ones.
+My advisor insists that deep networks beat shallow ones.
+It is widely held that deep networks are more efficient than shallow ones.
+It is commonly stated that deep networks are more efficient than shallow ones.
+You cannot conclude that deep networks are more efficient than shallow ones.
+Do not write that deep networks are more efficient than shallow ones.
+Nothing here implies that deep networks are more efficient than shallow ones.
+We leave open whether deep networks are more efficient than shallow ones.
+We refrain from the statement that deep networks beat shallow ones.
+Deep networks beat shallow ones. We have not shown this.
+Deep networks beat shallow ones. That was the hope.
+The deep net beats the shallow net on the validation split.
+The 8-layer model outperforms the 2-layer model in Table 3.
+Deep nets reached lower loss than shallow nets after tuning.
+Deep networks run faster than shallow ones on this chip.
+With dropout, deep networks do better than shallow ones.
+So deep networks are easier to analyse than shallow ones.
+So shallow networks are a special case of deep ones.
+So deep networks can do whatever shallow ones can.
+Thus depth gives no advantage here.
+Thus the advantage of depth disappears.
+So depth is not necessary.
+So depth does not help.
+So depth hardly matters.
+Deep networks are more efficient than shallow ones only if a matching bound holds.
+Given a shallow bound of this kind, deep networks are more efficient than shallow ones.
+Were the bound tight, deep networks beat shallow ones.
+Our target theorem: deep networks beat shallow ones.
+Wanted: deep networks beat shallow ones.
+What we need is that deep networks are more efficient than shallow ones.
+It remains to be seen that deep networks are more efficient than shallow ones.
+Reading: Why Deep Networks Outperform Shallow Networks, chapter 2.
 """
 
 SUPPORT = """

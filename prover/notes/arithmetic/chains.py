@@ -107,9 +107,11 @@ def _in_formula(note: Note, formula: Formula) -> Iterator[Comparison]:
     # `5 + $3 \cdot 2 = 11$` is only the tail of a sum.
     whole = not re.search(rf"[\d{MATHS}] ?[-+×·/] ?$", note.skeleton[max(0, formula.start - 4) : formula.start])
     depth = 0
-    for token in (*_STRUCTURE.finditer(text, start, end), None):
+    tokens = list(_STRUCTURE.finditer(text, start, end))
+    in_columns = any(token["stop"] == "&" for token in tokens)  # then a row does not go on from the end of the last
+    for token in (*tokens, None):
         depth += bool(token and token["open"]) - bool(token and token["close"])
-        if token and (depth or not (token["relation"] or token["stop"] or _ends_statement(token["text"]))):
+        if token and (depth or not (token["relation"] or _ends_statement(token, in_columns))):
             continue
         stop = token.start() if token else end
         words = _TRAILING_TEXT.search(text, max(start, stop - 100), stop) if not token or token["stop"] else None
@@ -125,8 +127,10 @@ def _in_formula(note: Note, formula: Formula) -> Iterator[Comparison]:
         sides, signs = [], []
 
 
-def _ends_statement(words: str | None) -> bool:
-    return bool(words and (words.rstrip().endswith(":") or ARITHMETIC.connective.match(words.strip(" ,("))))
+def _ends_statement(token: re.Match[str], in_columns: bool) -> bool:
+    if words := token["text"]:
+        return words.rstrip().endswith(":") or bool(ARITHMETIC.connective.match(words.strip(" ,(")))
+    return bool(token["stop"] or (in_columns and re.search(r"\\\\|&\s*&", token["same_line"] or "")))
 
 
 def _in_prose(note: Note, run: Range) -> Iterator[Comparison]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from prover.notes.depth.claims import CLAIMS
@@ -10,6 +11,7 @@ from prover.notes.depth.passages import Passage
 from prover.notes.vocabulary import Vocabulary
 
 BOUNDS = Vocabulary("bounds")
+_SIDE_CARRIES = 3  # sentences, from one paragraph of a section into the next
 
 Side = Literal["deep", "shallow", ""]
 # A "need" is a lower bound worded with O, which bounds from above.
@@ -53,9 +55,14 @@ def _side(words: str) -> Side:
 
 
 def _inherited_side(passage: Passage) -> Side:
-    context = [*(earlier.words for earlier in passage.earlier_in_block()), *passage.frame[:2]]
-    if passage.before and passage.before.block.frame == passage.block.frame[: len(passage.before.block.frame)]:
-        context.append(passage.before.words)
+    context = [
+        *(earlier.words for earlier in passage.earlier_in_block()),
+        *(label for label in passage.frame[:2] if "DEEP" not in label or "SHALLOW" not in label),
+    ]
+    for earlier in islice(passage.predecessors(), _SIDE_CARRIES):
+        if earlier.block.kind == "heading":
+            break
+        context.append(earlier.words)
     return next(filter(None, map(_side, context)), "")
 
 
@@ -75,7 +82,7 @@ class _Clause:
             return "need" if self.side == "shallow" and not self.has("construction") else "upper"
         if self._is_lower():
             return "lower"
-        about_networks = self.has("size", "network") or (self.side and self.has("error"))
+        about_networks = self.has("size", "network", "cost") or (self.side and self.has("error"))
         evident = self.has("upper") or (not self.in_claim and (self.side or self.has("size")))
         return "upper" if about_networks and evident and self.has("sized") else None
 
@@ -84,12 +91,18 @@ class _Clause:
             return False
         if self.in_claim:  # only a bound that adds something to the claim counts
             stated = self.side == "shallow" and self.has("counted") and not self.has("only_need")
-            return stated or self.has("named", "omega")
+            return stated or self.has("named", "omega", "piece_limit")
         if self.passage.block.kind == "heading" and not self.has("growth"):
             return False
         if self.has("named"):
             return self.side == "shallow" or self.has("size", "error", "network") or not self.has("named_object")
+        if self._stands_under_lower_bound() and self.has("quantity") and not self.has("deep", "construction"):
+            return True
         return self._limits_shallow() if self.side == "shallow" else self._limits_some_network()
+
+    def _stands_under_lower_bound(self) -> bool:
+        labels = (label for label in self.passage.frame[:3] if BOUNDS.named.search(label))
+        return any(_side(label) != "deep" and "upper" not in label for label in labels)
 
     def _limits_shallow(self) -> bool:
         """There is no end to the wordings of a lower bound, so whatever is no construction gets the benefit."""
@@ -102,8 +115,6 @@ class _Clause:
             return self.has("optimal")
         if self.has("optimal", "extremal") or (self.has("figure") and self.has("needs") and not self.has("only_need")):
             return True
-        if any(BOUNDS.named.search(label) and "upper" not in label for label in self.passage.frame[:2]):
-            return self.has("quantity")
         return self.has("shallow") and not self.has("sure_upper") and self._is_quantitative()
 
     def _is_quantitative(self) -> bool:
@@ -115,7 +126,7 @@ class _Clause:
             return not self.side
         if self.has("omega", "falls_short"):
             return self.has("size", "network", "error")
-        if self.has("pieces") and self.has("at_most"):
+        if self.has("piece_limit"):
             return self.has("size") and not self.has("deep", "construction")
         needs = self.has("needs") and not self.has("only_need")
         if self.has("every_network"):
@@ -123,7 +134,7 @@ class _Clause:
         stark = (
             not self.has("deep")
             and self.has("growth")
-            and self.has("impossible", "necessary")
+            and self.has("impossible", "necessary", "at_least")
             and not self.has("construction")
         )
         return (stark and self.has("size", "necessary")) or (needs and self.has("size") and self.has("at_least"))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from prover.notes.depth.passages import Passage
 from prover.notes.glance import mentions_merit_of_depth
@@ -12,6 +12,7 @@ from prover.notes.vocabulary import Vocabulary
 CLAIMS = Vocabulary("claims")
 
 _LONGEST_ARGUMENT = 30  # sentences
+_HIGHLIGHT = re.compile(r"\[!|\*\*")  # a callout or a labelled box, which only looks like a quotation
 _QUOTATION = re.compile(r"""“[^”]*(?:”|$)|^[^“]*”|«[^»]*»|''|"|‘[^’]*’|(?<!\w)'[^']{20,}'(?!\w)|enquote""")
 
 
@@ -64,7 +65,9 @@ def _doubts(passage: Passage, claim: re.Match[str], concluded: bool) -> Iterator
         yield "it is denied or left open"
     if CLAIMS.hedge.search(words + passage.words[claim.start() :]):
         yield "it is hedged"
-    if CLAIMS.hearsay.search(passage.words) or _is_quoted(passage, claim):
+    that = CLAIMS.that_clause.search(words)
+    unvouched = that and not CLAIMS.vouching.search(words[: that.end()] + " ")
+    if unvouched or CLAIMS.hearsay.search(passage.words) or _is_quoted(passage, claim):
         yield "it is quoted or reported"
     if CLAIMS.fallacy.search(passage.words) or _is_refuted_nearby(passage):
         yield "the note calls it a mistake"
@@ -90,7 +93,20 @@ def _names_one_network(passage: Passage) -> bool:
     return "THE SHALLOW" in passage.words and bool(shallow) and not re.search(r"\^|BIGO", shallow)
 
 
+def _is_in_block_quotation(passage: Passage) -> bool:
+    text, start = passage.note.text, passage.block.start
+    return ">" in text[text.rfind("\n", 0, start) + 1 : start]
+
+
+def _openings(passage: Passage) -> Iterator[str]:
+    """The sentence, and those before it in the same quotation."""
+    earlier = takewhile(_is_in_block_quotation, islice(passage.predecessors(), _LONGEST_ARGUMENT))
+    return (other.text for other in (passage, *earlier))
+
+
 def _is_quoted(passage: Passage, claim: re.Match[str]) -> bool:
+    if _is_in_block_quotation(passage) and not any(map(_HIGHLIGHT.match, _openings(passage))):
+        return True
     earlier = passage.note.text[max(passage.block.start, passage.start - 1000) : passage.start]
     opened = earlier.count("“") > earlier.count("”") or earlier.count("``") > earlier.count("''")
     straight = (earlier + passage.words[: claim.start() + 1]).replace('\\"', "").count('"') % 2

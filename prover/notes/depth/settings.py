@@ -7,11 +7,12 @@ from typing import NamedTuple, Self
 
 from prover.notes.depth.bounds import Bound
 from prover.notes.depth.passages import Passage
+from prover.notes.depth.wording import plain
 from prover.notes.vocabulary import Vocabulary
 
 SETTINGS = Vocabulary("settings")
 
-_SECTIONS = "norm", "wide_class", "narrow_class", "function", "activation", "restriction", "lifted"
+_SECTIONS = "norm", "wide_class", "narrow_class", "function", "restriction", "lifted"
 _LETTER = re.compile(r"\b(?:on|for|over|class|in) \$?(?:\\in )?\\math(?:cal|scr) ?\{?([A-MP-Z])")
 
 
@@ -30,6 +31,7 @@ class Setting:
     def named_in(cls, text: str, *wordings: str) -> Self:
         """Each section takes its values from the first wording that names any."""
         values = {section: next(filter(None, (_named(section, w) for w in wordings)), []) for section in _SECTIONS}
+        values["activation"] = _named("activation", plain(text).lower())  # a tag swallows the adjectives
         values["letter"] = [f"the class {letter}" for letter in _LETTER.findall(text)]
         for section, phrase in ("some_class", SETTINGS.some_class), ("some_function", SETTINGS.some_function):
             values[section] = [found["name"] for found in phrase.finditer(wordings[0])]
