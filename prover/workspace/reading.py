@@ -38,8 +38,8 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(encoding, "replace")
         raise _unreadable(before, f"byte 0x{error.object[error.start]:02X} is not valid here") from None
-    if "\0" in text:
-        raise _unreadable(text.partition("\0")[0], "it holds a zero byte")
+    if 10 * text.count("\0") > len(text):  # UTF-16 without its mark is valid UTF-8; a stray zero comes from pasting
+        raise _unreadable(text.partition("\0")[0], "it is full of zero bytes")
     return normalise(text)
 
 

@@ -36,6 +36,11 @@ def test_another_encoding_is_a_located_error_and_the_rest_is_checked(data, place
     assert output.verdicts == ["proved"]
 
 
+def test_a_stray_zero_byte_does_not_spoil_a_note(files, cli):
+    files({"a.md": "Pasted from a \0PDF.\n\nSo $2 + 2 = 5$."})
+    assert cli("check", "--format", "json").found == [("a.md", 3, "false-arithmetic")]
+
+
 def test_a_file_past_the_limit_is_refused(files, cli):
     files({"a.md": b""})
     os.truncate("a.md", 100 * reading.MAX_BYTES)
