@@ -1,6 +1,7 @@
 """Decide a `show` whose target is a polynomial, with the theorems that the target itself provides."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from itertools import product
 
 from prover.graph.model import Node
@@ -21,9 +22,11 @@ from prover.verdicts.reasoner import Reasoner
 def with_theorems(
     question: Question, node: Node, reasoner: Reasoner, gathering: Gathering
 ) -> tuple[Question, list[Objection]]:
-    """A line's own bounds come first. If it has some, it asks why no theorem applies only by giving a hint."""
-    has_bounds = any(about_curves(premise.statement) for premise in reasoner.frame(question)[0].premises)
-    if has_bounds and reasoner.prove(question).holds:
+    """A line's own bounds come first, and a fault in one that it names is not papered over unless it gives a hint."""
+    frame, misfits = reasoner.frame(question)
+    has_bounds = any(about_curves(premise.statement) for premise in frame.premises)
+    faulty = node.uses and (misfits or gathering.objections) and not node.hint
+    if faulty or (has_bounds and reasoner.prove(question).holds):
         return question, []
     applying = _Applying(question, node.hint, reasoner, lambda needed: gathering.meet(Demand(needed, {}, node)))
     question = question.offering(applying.theorems())
@@ -52,7 +55,7 @@ class _Applying:
                     return [outcome]
                 else:
                     found.append(outcome)
-        return found
+        return sorted(found, key=_strongest_first)
 
     def _established(self, theorem: Theorem | Inapplicable) -> Premise | Objection:
         if isinstance(theorem, Inapplicable):
@@ -68,8 +71,13 @@ class _Applying:
                 return misfit
         for lemma in theorem.lemmas:
             if not isinstance(self._reasoner.oracle(lemma, "prove"), Settled):
-                return Objection("unproved", f"{name} lacks a step, as it was not shown that {lemma.says}")
+                return Objection("missing-premise", f"{name} lacks a step, as it was not shown that {lemma.says}")
         return premise.thanks_to(reasons)
+
+
+def _strongest_first(theorem: Premise) -> Fraction:
+    bound = theorem.statement
+    return bound.term.value * (1 if bound.direction == "upper" else -1) if isinstance(bound, Bound) else Fraction(0)
 
 
 def _wanted(statement: Statement) -> Iterator[tuple[Side, str, bool]]:

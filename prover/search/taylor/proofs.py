@@ -18,9 +18,11 @@ from prover.theory.taylor.gates import TWO
 _COUNT = fn.variable("m#induction", integer=True)
 
 
-def prove(lemma: Lemma) -> Step:
-    """Raises `Rejected` if it finds no proof."""
-    return _PROOFS.get(lemma.name, _follows)(lemma.statement, *map(steps.assume, lemma.hypotheses))
+def prove(lemma: Lemma) -> Step | engine.Stuck:
+    given = [steps.assume(f) for f in lemma.hypotheses]
+    if lemma.name in _PROOFS:
+        return _PROOFS[lemma.name](lemma.statement, *given)
+    return engine.prove(given, lemma.statement)
 
 
 def _follows(goal: Formula, *facts: Step) -> Step:

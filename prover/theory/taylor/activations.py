@@ -53,6 +53,9 @@ _DEFINITIONS: dict[str, Callable[[Term], Term]] = {
 
 
 def _unfolded(term: Term, arguments: list[Term]) -> Term:
+    if term.op == "div" and arguments[1].op == "pow" and arguments[1].args[1].value > 0:  # keep the base in sight
+        base, exponent = arguments[1].args
+        return apply("mul", arguments[0], apply("pow", base, number(-exponent.value)))
     if term.op != "call":
         return apply(term.op, *arguments) if arguments else term
     return _DEFINITIONS[term.name](*arguments) if term.name in _DEFINITIONS else call(term.name, *arguments)
@@ -140,6 +143,8 @@ class Activation:
         """An order, and formulas in m which say that no derivative from that order on is zero."""
         m = fn.variable("m#order", integer=True)
         first = max([4, *(series.early_orders(function.poly) for function in self.functions)])
+        if first > MAX_ORDER:
+            raise Inapplicable("too-large", f"the activation has a power of its argument above {MAX_ORDER}")
         try:
             late = [series.late_derivative(f.poly, first + i, m.poly) for f in self.functions for i in range(4)]
         except Rejected:
@@ -148,8 +153,8 @@ class Activation:
             return first, [fm.forall(m, fm.implies(fm.nonnegative(m.poly), fm.nonzero(p))) for p in late]
         zero = next((e for e in range(first + 4) if not self.seems_nonzero(e)), None)
         unknown = f"no formula is known for every Taylor coefficient of the activation `{text(self.stated)}`"
-        reason = unknown if zero is None else self.fault(zero)
-        raise Inapplicable("zero-coefficient", f"{reason}, so the degree must be a number, at most {MAX_ORDER}")
+        reason = unknown if zero is None else f"{self.fault(zero)}, and later ones may be"
+        raise Inapplicable("zero-coefficient", f"{reason}; they are found one by one up to the degree {MAX_ORDER}")
 
     def nonzero_onward(self) -> tuple[int, Lemma]:
         """The least degree from which no coefficient is zero."""
@@ -160,6 +165,7 @@ class Activation:
 
     def _lemma(self, which: str, facts: list[Formula]) -> Lemma:
         says = f"the activation's Taylor coefficients of degree {which} are not zero"
+        says = says if which else "the activation is smooth at 0"
         if not self.functions:
             e = fn.variable("k#degree", integer=True)
             defined = fm.forall(e, fm.implies(fm.nonnegative(e.poly), fm.nonzero(fn.call("σ", e.poly))))

@@ -38,7 +38,7 @@ def of_lower_bounds(setting: Setting) -> Iterator[Inapplicable]:
         yield beyond("biases", "`biases no`", "with biases each neuron has Taylor coefficients of its own")
     if setting.kind("skips") != "no":
         yield beyond("skips", "`skips no`", "an edge from an input to the output cancels a linear term for nothing")
-    if not (depth := setting.get("depth")) or [whole_number(term) for term in depth.terms] != [2]:
+    if not (depth := setting.get("depth")) or list(map(whole_number, depth.terms)) != [2]:
         yield beyond("depth", "depth 2, which is one hidden layer", _DEEPER)
     if setting.kind("size") not in ("neurons", "parameters"):
         yield beyond("size", "`size neurons`", "a lower bound carries only to a harder measure of size")

@@ -12,12 +12,12 @@ from prover.kernel.calculus import derivative
 from prover.kernel.formulas import both, nonzero, zero
 from prover.kernel.polys import Monomial as Column
 from prover.kernel.polys import Poly, total
-from prover.kernel.terms import number
+from prover.kernel.terms import apply, number
 from prover.theory.goals import Lemma
 from prover.theory.taylor import steps
 from prover.theory.taylor.activations import MAX_ORDER
 from prover.theory.taylor.problems import Problem
-from prover.theory.taylor.targets import Monomial, joined
+from prover.theory.taylor.targets import ONE, Monomial, joined
 from prover.theory.theorems import Inapplicable, Theorem
 
 TAYLOR_RANK, SHARED_RANK, WARING_RANK = "taylor rank", "shared rank", "waring rank"
@@ -32,7 +32,7 @@ def lower_bounds(problem: Problem) -> Iterator[Theorem | Inapplicable]:
         yield from _of_monomial(problem, target.single) if numeric else _of_any_degree(problem, target.single)
     elif target.degree is None or any(monomial.coefficient.value is None for monomial in target.monomials):
         need = "whose exponents are numbers and whose coefficients are rational"
-        raise Inapplicable("unproved", f"the rank of its derivatives is known only for one polynomial, {need}")
+        raise Inapplicable("missing-premise", f"the rank of its derivatives is known only for one polynomial, {need}")
     else:
         if not target.homogeneous:
             yield from _of_one_term(problem, target.degree)
@@ -50,13 +50,20 @@ def _monomial_rows(monomial: Monomial) -> list[Lemma]:
 
 
 def _of_any_degree(problem: Problem, monomial: Monomial) -> Iterator[Theorem | Inapplicable]:
-    """If σ_0 is lost, the empty row is left out. If σ_1 is, the full row is too."""
-    start, coefficients = problem.activation.nonzero_onward()
-    if start:
-        yield Inapplicable("zero-coefficient", f"{problem.activation.fault(start - 1)}, so not every row counts")
-    if start <= 2:
-        size = joined("add", [monomial.divisors, number(-start)]) if start else monomial.divisors
-        yield problem.theorem(TAYLOR_RANK, "lower", size, _argument(coefficients, *_monomial_rows(monomial)))
+    """Without σ_0 the empty row is left out, and without σ_1 the full row too. At worst one size is kept."""
+    activation, rows = problem.activation, _monomial_rows(monomial)
+    try:
+        start, coefficients = activation.nonzero_onward()
+        if start:
+            yield Inapplicable("zero-coefficient", f"{activation.fault(start - 1)}, so not every row counts")
+        if start <= 2:
+            size = joined("add", [monomial.divisors, number(-start)])
+            yield problem.theorem(TAYLOR_RANK, "lower", size, _argument(coefficients, *rows))
+            return
+    except Inapplicable as reason:
+        yield reason
+    size = apply("div", monomial.divisors, joined("add", [monomial.degree, ONE]))
+    yield problem.theorem(TAYLOR_RANK, "lower", size, _argument(activation.nonzero_at([]), *rows))
 
 
 def _of_monomial(problem: Problem, monomial: Monomial) -> Iterator[Theorem | Inapplicable]:

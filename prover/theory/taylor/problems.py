@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from prover.graph.model import ACCURACY
-from prover.kernel.terms import Term, apply, number
+from prover.kernel.terms import Term, number
 from prover.syntax.formulas import Bound, Comparison, Relation, Value
 from prover.theory.goals import Lemma
 from prover.theory.settings import Setting
 from prover.theory.taylor.activations import Activation
-from prover.theory.taylor.targets import ONE, Target, whole_number
+from prover.theory.taylor.targets import ONE, Target, joined
 from prover.theory.theorems import Theorem
 
 RESCALING = "rescaling"
@@ -29,8 +29,10 @@ class Problem(NamedTuple):
         """The most hidden layers that a network may have, if there is a limit."""
         if not (depth := self.setting.get("depth")) or not depth.terms:
             return None
-        known = whole_number(depth.terms[0])
-        return apply("add", depth.terms[0], number(-1)) if known is None else number(known - 1)
+        affine_maps = depth.terms[0]
+        if affine_maps.op == "add" and affine_maps.args[-1] is ONE:
+            return joined("add", affine_maps.args[:-1])
+        return joined("add", [affine_maps, number(-1)])
 
     def theorem(
         self,
@@ -43,7 +45,7 @@ class Problem(NamedTuple):
     ) -> Theorem:
         """A bound on the neurons of strictly layered networks. Outside the Taylor norm it is a uniform upper bound."""
         setting, rescaled = self.setting, direction == "upper" and not self.exact
-        depth = number(layers + 1) if isinstance(layers, int) else apply("add", layers, ONE)
+        depth = number(layers + 1) if isinstance(layers, int) else joined("add", [layers, ONE])
         fields = {
             **setting.fields,
             "norm": Value("uniform" if rescaled else "taylor"),

@@ -25,9 +25,10 @@ def whole_number(term: Term) -> int | None:
 
 
 def joined(op: str, parts: Iterable[Term]) -> Term:
-    """A sum or a product, as a number if it is a whole one."""
-    parts = [*parts, number(op == "mul")]
-    term = apply(op, *parts[:-1]) if len(parts) > 2 else parts[0]
+    """A sum ("add") or a product ("mul") with no idle part, as a number if it is a whole one."""
+    idle = number(int(op == "mul"))
+    parts = [part for part in parts if part is not idle] or [idle]
+    term = apply(op, *parts) if len(parts) > 1 else parts[0]
     return term if (known := whole_number(term)) is None else number(known)
 
 
@@ -67,7 +68,8 @@ class Monomial:
             return joined(op, parts)
         if self.over[0] in subterms(*parts):
             return apply("sum" if op == "add" else "product", *self.over, *parts)
-        return apply("mul" if op == "add" else "pow", joined(op, parts), self.length)
+        each_one = joined(op, parts)
+        return joined("mul", [each_one, self.length]) if op == "add" else apply("pow", each_one, self.length)
 
     @cached_property
     def degree(self) -> Term:
@@ -75,7 +77,7 @@ class Monomial:
 
     @cached_property
     def divisors(self) -> Term:
-        return self.gathered("mul", lambda r: apply("add", r, ONE))
+        return self.gathered("mul", lambda r: joined("add", [r, ONE]))
 
     def exponents_from(self, least: int) -> list[Comparison]:
         if not self.over:
@@ -179,12 +181,14 @@ def _written_out(polynomial: Term) -> Target:
         for powers, coefficient in (_constant(polynomial) if terms is None else terms).items()
     ]
     if not monomials:
-        raise Inapplicable("unproved", "the target is 0, of which the theorems on polynomials say nothing")
+        raise Inapplicable("missing-premise", "the target is 0, of which the theorems on polynomials say nothing")
     return Target(tuple(monomials), tuple(conditions))
 
 
 def _no_polynomial(term: Term) -> Inapplicable:
-    return Inapplicable("unproved", f"the target is not known to be a polynomial, because of `{text(term):.200}`")
+    return Inapplicable(
+        "missing-premise", f"the target is not known to be a polynomial, because of `{text(term):.200}`"
+    )
 
 
 def _constant(term: Term) -> Terms:
@@ -225,7 +229,7 @@ def _power(base: Terms, term: Term) -> Terms:
         raise _no_polynomial(term)
     if times is None or len(base) == 1:
         ((powers, coefficient),) = base.items()
-        raised = _merged((x, joined("mul", [exponent] if r is ONE else [r, exponent])) for x, r in powers)
+        raised = _merged((x, joined("mul", [r, exponent])) for x, r in powers)
         return {raised: fn.power(coefficient, value(exponent))}
     result = _constant(ONE)
     for bit in f"{times:b}":

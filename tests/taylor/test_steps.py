@@ -1,0 +1,97 @@
+"""Each step is shown, stored and replayed, and none can be done without."""
+
+from dataclasses import replace
+
+import pytest
+
+from prover.graph.imports import library_source
+from prover.graph.resolve import resolve
+from prover.kernel import formulas as fm
+from prover.kernel.encoding import decode, encode
+from prover.kernel.errors import Rejected
+from prover.kernel.polys import ONE
+from prover.kernel.rules import Step
+from prover.search.taylor.building import build
+from prover.syntax.parser import parse
+from prover.theory.goals import Evidence, check
+from prover.theory.taylor import gates, rules, steps
+from prover.theory.taylor.networks import by_expansion
+from prover.verdicts.checker import Checker, check_program
+from prover.verdicts.oracle import Open
+from prover.verdicts.searching import search
+
+LOWER_STEPS = ["derivatives", "degrees", "coefficients", "multipliers", "vanishing-sum", "monomials"]
+LOW = "show low in s: shallow size lower bound 24"
+GENERAL = [
+    *(steps.derivative_identity, steps.degrees, steps.multipliers, steps.vanishing_sum, steps.distinct_monomials),
+    *(gates.tree_count, gates.group_count, gates.degree_count),
+]
+
+
+def test_the_shipped_theorem_rests_on_nothing():
+    program = resolve(parse(library_source("taylor_rank").text))
+    found = check_program(program)
+    assert found.diagnostics == () and {result.verdict for result in found.results} == {"proved"}
+    assert [node.name for node in program.nodes if node.kind == "conjecture"] == ["grouped_is_best"]
+
+
+def test_each_step_is_a_node_with_its_own_proof(claim, files, cli):
+    files({"a.claim": claim("monomial x^2 y z^3", "exp", LOW)})
+    graph = cli("graph", "--format", "json").json
+    names = {node["id"]: node["name"] for node in graph["nodes"]}
+    edges = [(names[edge["source"]], names[edge["target"]]) for edge in graph["edges"]]
+    assert edges == [(f"low/{step}", "low") for step in LOWER_STEPS]
+    told = cli("proof", "low").out
+    assert all(f"Step `{step}`" in told for step in LOWER_STEPS) and "trusts: taylor rank" in told
+    assert "by induction" in cli("proof", "low/monomials").out
+
+
+def test_verify_replays_them_without_sympy(claim, files, cli, imported):
+    lines = LOW, "show high in s: shallow size upper bound 24", "show tree in s: deep size upper bound 20"
+    files({"a.claim": claim("monomial x^2 y z^3", "exp", *lines)})
+    assert cli("check", "--certificates", "proofs").code == 0
+    assert cli("verify", "--certificates", "proofs", "--format", "json").verdicts == ["proved"] * 3
+    assert not {"sympy", "numpy"} & imported("verify", "--certificates", "proofs", "--jobs", "0", "a.claim")
+
+
+@pytest.mark.parametrize(
+    ("target", "line"),
+    [
+        ("monomial x^2 y z^3", LOW),
+        ("polynomial x y z + u v w", "show in s: shallow size lower bound 14"),
+        ("product of 40 inputs", "show in s: deep size upper bound 160"),
+    ],
+)
+def test_no_step_can_be_left_out_or_forged(target, line, claim):
+    program = resolve(parse(claim(target, "exp", line)))
+    checker = Checker(program)
+    (node,) = checker.pending
+    assert checker.check(node).results[0].verdict == "proved"
+    stored = checker.certificates()
+    assert check_program(program, stored).results[0].verdict == "proved"
+    for step in checker.steps(node):
+        others = [entry for entry in stored["entries"] if decode(entry["goal"])[0].conclusion is not step.statement]
+        forged = encode(Step("assume", step.statement))
+        for entries in others, [*others, {"goal": forged, "evidence": forged}]:
+            assert not check_program(program, {**stored, "entries": entries}).results[0].accepted, step.name
+
+
+def test_a_wrong_multiplier_is_rejected():
+    proof = search(lemma := steps.multipliers(), "prove").evidence.proof
+    with pytest.raises(Rejected):
+        check(lemma, Evidence(replace(proof, data=(proof.data[0] * 2,))))
+
+
+@pytest.mark.parametrize("general", GENERAL)
+def test_a_general_step_is_not_vacuous(general):
+    lemma = general()
+    assert search(lemma, "prove").used
+    assert isinstance(search(replace(lemma, statement=fm.FALSE, name=""), "probe"), Open)
+
+
+def test_a_network_with_one_wrong_weight_is_rejected(setting):
+    problem = rules.read_problem(setting("monomial x^2 y", side="deep"))
+    network = build(problem, "product tree")
+    for output, stands in (network.output, True), ({**network.output, 0: network.output[0] + ONE}, False):
+        expansion = by_expansion(problem, network._replace(output=output), 3).lemmas[-1]
+        assert isinstance(search(expansion, "prove"), Open) != stands
