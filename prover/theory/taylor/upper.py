@@ -7,14 +7,14 @@ from prover.graph.model import ACCURACY
 from prover.kernel.terms import Term, apply, number
 from prover.syntax.formulas import Comparison
 from prover.theory.goals import Lemma
-from prover.theory.meanings import mentions
+from prover.theory.statements import mentions
 from prover.theory.taylor import gates, layouts, steps
 from prover.theory.taylor.problems import Problem
 from prover.theory.taylor.targets import ONE, Monomial, at_least, joined, whole_number
 from prover.theory.theorems import Inapplicable, Theorem
 
 SIGN_PATTERNS, ONE_VARIABLE, PRODUCT_TREE, GROUPS = "sign patterns", "one variable", "product tree", "groups"
-MAX_GROUPED = 10_000
+MAX_GROUPED, MAX_FACTORS = 10_000, 10
 TWO = number(2)
 
 
@@ -138,10 +138,20 @@ def groups(problem: Problem) -> Iterator[Theorem]:
     elif k and not mentions(k, ACCURACY):
         n, lemmas = monomial.degree, _signs(problem.activation.nonzero_between(1, None))
         conditions = [at_least(k, 1), *monomial.degree_from(1)]
+        if len(factors := _factors(n)) == whole_number(k):
+            each = (joined("mul", [*factors[i + 1 :], apply("pow", TWO, b)]) for i, b in enumerate(factors))
+            yield problem.theorem(GROUPS, "upper", joined("add", each), lemmas, [at_least(b, 1) for b in factors], k)
         root = apply("pow", n, apply("div", ONE, k))
         rest = apply("pow", n, apply("div", apply("add", k, number(-1)), k))
         size = apply("mul", k, apply("pow", TWO, k), rest, apply("pow", TWO, root))
         yield problem.theorem(GROUPS, "upper", size, [*lemmas, gates.group_count()], conditions, k)
+
+
+def _factors(n: Term) -> list[Term]:
+    """As it is written."""
+    if n.op == "pow" and (count := whole_number(n.args[1])) and 0 < count <= MAX_FACTORS:
+        return [n.args[0]] * count
+    return [factor for part in n.args for factor in _factors(part)] if n.op == "mul" else [n]
 
 
 CONSTRUCTIONS: dict[str, Callable[[Problem], Iterator[Theorem]]] = {
