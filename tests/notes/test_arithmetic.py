@@ -17,6 +17,8 @@ $e^2 \approx 7.93$
 $\pi/4 \approx 0.875$
 $\log_2 1024 = 12$
 $\log 8 = 4$
+$\log_2 512 = 8$
+log2 512 = 8
 $\lceil \log_2 1000 \rceil = 9$
 $\lfloor 17/5 \rfloor = 4$
 $\sum_{i=1}^{10} i = 45$
@@ -98,6 +100,11 @@ Work modulo 12. Then $9 + 5 = 2$.
 $101 + 11 = 1000$
 In base 8, $7 + 1 = 10$.
 0x10 + 0x10 = 0x20
+37 % 8 = 5
+$2^3 125 = 1000$
+$\frac12 100 = 50$
+$\log_{10} 100 = 2$
+$\sqrt4 100 = 200$
 $1024 \cdot 1024 \cdot 4 = 4$ MB
 $45 + 45 = 1.5\,\mathrm{h}$
 $1\,\text{km} + 200\,\text{m} = 1.2\,\text{km}$

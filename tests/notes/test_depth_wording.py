@@ -231,6 +231,7 @@ width(shallow) ≥ 2ᵏ
 Depth two forces the width above $2^k$.
 A one-layer net needs one unit for each kink, and there are $2^k$ kinks.
 No such network exists at depth two below width $2^k$.
+One hidden layer will not do, because exponentially many units are required there.
 At depth two the price is $2^k$ neurons, and no cleverness lowers it.
 The set of shallow networks of width $2^{k-2}$ misses the ball of radius $1/4$ around the target.
 Width $2^{k/2}$ leaves a one-hidden-layer net with error $1/3$.

@@ -14,7 +14,7 @@ _TIDYING = [
     (r"\\\\(?:\[\w+\])?|[&~\n]|\\q?quad\b|^\*+|\*+$", " "),
     (r"(?<=\d)\s*(?:\\[lc]?dots|\.\.\.|…)\s*$|(?<!\.)\.\s*$", ""),
     (r"(?<=\d)(?:\{,\}|,\\!)(?=\d)", ","),
-    (r"(?<=\d)(?:\\[,; ]|[ '])(?=\d{3}(?!\d))", ""),
+    (r"(?<=\d)(?<![_^]\d)(?<!log\d)(?<!log10)(?<!_10)(?:\\[,; ]|[ '])(?=\d{3}(?!\d))", ""),
     (r"(?<=[\d)]) ?x ?(?=[\d(])", " * "),
     (r"(?:\\,| )?\\?%", "%"),
     (r"\\[cs]frac", r"\\frac"),
@@ -28,13 +28,13 @@ _KNOWN = re.compile(
 )
 _SERIES = re.compile(r"\\(?:sum|prod)(?:\\limits)?_\{([a-z]) ?=")
 _NUMERIC = re.compile(r"[-+*/^_!%.,|()\[\]{}\s\d⁰¹²³⁴-⁹⁺⁻₀-₉¼-¾⅐-⅞×·⋅∗÷−–√⌈⌉⌊⌋π]+")
-# Cycles, vectors, ideals and classes; numerals with a leading zero; a percentage added to an amount.
+# Cycles, vectors, ideals and classes; numerals with a leading zero; a remainder; a percentage added to an amount.
 _NOT_ARITHMETIC = re.compile(
     r"^(?:\s*[(\[][\d ]+[)\]])+\s*(?:\^|$)|(?<!sqrt)\[\d+\]|(?<![xnt])[(\[]-?\d+(?:,-?\d{1,2})+[)\]]"
-    r"|(?<![\d.,{^])(?<!\d )0\d|^[^%]*\d\s*[-+−]\s*[\d.]+%"
+    r"|% ?[\d(]|(?<![\d.,{^])(?<!\d )0\d|^[^%]*\d\s*[-+−]\s*[\d.]+%"
 )
 
-_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
+_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d\d(?=,))*(?:,\d{3})+(?!\d)")
 _DOTTED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3})+(?!\d)")
 _MIXED = re.compile(r"(?<![\d.^_])(\d+)(\s*\\[td]?frac\s*(?:\{\d+\}\{\d+\}|\d\d)| ?[¼-¾⅐-⅞]| \d+/\d+)")
 _PERCENT = re.compile(r"([\d.]+)%")

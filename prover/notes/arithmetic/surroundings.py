@@ -42,7 +42,7 @@ class Surroundings:
             return "it may speak of shapes"
         denied = ARITHMETIC.denial.search(f"{sentence} {following}") or ARITHMETIC.unasserted_frame.search(frame)
         supposed = ARITHMETIC.supposing.search(before) or ARITHMETIC.unasserted.search(before) or _QUOTED.search(before)
-        absurd = ARITHMETIC.counterfactual.search(before) and not re.search(r"\.|\d{3}", f"{left} {right}")
+        absurd = ARITHMETIC.counterfactual.search(before) and not re.search(r"\.|\d{3}|10\^", f"{left} {right}")
         if denied or supposed or absurd or sentence.rstrip("*_ ").endswith("?"):
             return "it is supposed, quoted or denied"
         return ""

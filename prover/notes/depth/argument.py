@@ -48,8 +48,7 @@ class Argument:
     def bounds(self) -> list[Bound]:
         shared = self.sources.macros
         found = self.passages if shared == self.note.macros else passages(self.note, shared)
-        claiming = {claim.passage.start for claim in self.claims}
-        return list(find_bounds(found, {passage for passage in found if passage.start in claiming}))
+        return list(find_bounds(found, self.claims))
 
     @cached_property
     def deep_upper_bounds(self) -> list[Bound]:
@@ -85,7 +84,7 @@ class Argument:
     @cached_property
     def _has_support(self) -> bool:
         """Of its own, for another note to lean on."""
-        stated = find_bounds(self.passages, {claim.passage for claim in self.claims})
+        stated = find_bounds(self.passages, self.claims)
         return any(bound.supports and bound.side == "shallow" for bound in stated) or self._cites_or_formalises
 
     def _lead_to_support(self, links: list[Link], steps: int = _FURTHEST_LINK) -> bool:

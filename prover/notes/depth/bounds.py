@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
-from prover.notes.depth.claims import CLAIMS
+from prover.notes.depth.claims import CLAIMS, Claim
 from prover.notes.depth.passages import Passage
 from prover.notes.vocabulary import Vocabulary
 
@@ -36,15 +36,20 @@ class Bound:
         return not BOUNDS.named.search(self.clause) or bool(re.search(r"OMEGA|THETA|[≥^]|at least", self.clause))
 
 
-def find_bounds(passages: list[Passage], claims: set[Passage]) -> Iterator[Bound]:
+def find_bounds(passages: list[Passage], claims: list[Claim]) -> Iterator[Bound]:
+    asserting = {claim.passage.start: claim.extent for claim in claims}
     previous = None
     for passage in passages:
         if passage.block.kind == "field" or passage.is_table_header:
             continue
-        side = _inherited_side(passage)
+        side, end = _inherited_side(passage), 0
+        claim = asserting.get(passage.start)
         for words in BOUNDS.clause_break.split(passage.words):
+            start = passage.words.index(words, end)
+            end = start + len(words)
+            in_claim = bool(claim and ((start < claim.end and claim.start < end) or "WORSE" in words))
             side = _side(words) or ("" if "LAYERED" in words else side)
-            clause = _Clause(passage, BOUNDS.side_condition.sub("", words), side, passage in claims)
+            clause = _Clause(passage, BOUNDS.side_condition.sub("", words), side, in_claim)
             if kind := clause.kind():
                 flaw = _flaw(clause, words, previous) if kind == "lower" else ""
                 yield (previous := Bound(passage, words, kind, side, flaw))

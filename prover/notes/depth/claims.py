@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 
 from prover.notes.depth.passages import Passage
 from prover.notes.glance import mentions_merit_of_depth
+from prover.notes.note import Range
 from prover.notes.vocabulary import Vocabulary
 
 CLAIMS = Vocabulary("claims")
@@ -19,6 +20,7 @@ _QUOTATION = re.compile(r"""“[^”]*(?:”|$)|^[^“]*”|«[^»]*»|''|"|‘[
 @dataclass(frozen=True)
 class Claim:
     passage: Passage
+    extent: Range  # of the assertion, in the wording of the passage
     concluded: bool  # drawn from what went before, as against merely said
     doubt: str  # why it is not taken for an assertion, if it is not
 
@@ -30,7 +32,7 @@ def find_claims(passages: list[Passage]) -> Iterator[Claim]:
         words = passage.words
         concluded = bool(CLAIMS.conclusion.search(words)) or any(map(CLAIMS.conclusion.search, passage.frame[:1]))
         if found := _assertion(passage, concluded):
-            yield Claim(passage, concluded, next(_doubts(passage, found, concluded), ""))
+            yield Claim(passage, Range(*found.span()), concluded, next(_doubts(passage, found, concluded), ""))
 
 
 def _assertion(passage: Passage, concluded: bool) -> re.Match[str] | None:

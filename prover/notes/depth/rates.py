@@ -6,14 +6,18 @@ from dataclasses import dataclass
 
 from prover.kernel.terms import Term, number, replace, subterms, variable
 from prover.notes.depth.bounds import Bound
+from prover.notes.depth.wording import wording
+from prover.notes.vocabulary import Vocabulary
 from prover.syntax.errors import Unreadable
 from prover.syntax.expressions import parse_expression
 from prover.syntax.printer import text
 
+RATES = Vocabulary("rates")
+
 _OPENS = r"(?:\}|\\!|\\left|\\[bB]igl?)*\s*(?=\()"
 _CUES = {
     "upper": re.compile(rf"(?P<order>(?<![A-Za-z])(?<!tilde )(?<!tilde\{{)O{_OPENS})|\\leq?\b|≤|<=|at most"),
-    "lower": re.compile(rf"(?P<order>(?:Ω|Θ|Omega|Theta){_OPENS})|\\geq?\b|≥|>=|at least"),
+    "lower": re.compile(rf"(?P<order>(?:Ω|Θ|\\?(?:Omega|Theta)){_OPENS})|\\geq?\b|≥|>=|at least"),
 }
 _FORMULA = re.compile(r"\s*\$?((?:\\[,;! ]|(?!\\q?quad|\\[\])]|[.,;](?!\d)| (?!log|exp|sqrt)[a-z]{2})[^$|])+)")
 _CONSTANT = re.compile(r"[cC](?:_\w+)?'*")
@@ -36,6 +40,7 @@ def rates(bound: Bound) -> list[Rate] | None:
 
 
 def _formulas(sentence: str, cues: re.Pattern[str]) -> Iterator[str]:
+    """Each is empty unless it is the whole of a size or an error: `2^Ω(d)` and `log(width) ≥ k` are neither."""
     for cue in cues.finditer(sentence):
         formula = _FORMULA.match(sentence, cue.end())
         written = formula[1] if formula else ""
@@ -43,7 +48,11 @@ def _formulas(sentence: str, cues: re.Pattern[str]) -> Iterator[str]:
             depth = 0
             ends = (at for at, mark in enumerate(written, 1) if not (depth := depth + (mark == "(") - (mark == ")")))
             written = written[: next(ends, 0)]
-        yield written
+        end = (formula.start(1) if formula else cue.end()) + len(written)
+        before, after = wording(sentence[: cue.start()]), wording(sentence[end:])
+        counted = RATES.word_before.search(before) and RATES.unit_after.match(after)
+        measured = RATES.measure_before.search(before) and RATES.stop_after.match(after)
+        yield written if counted or measured else ""
 
 
 def _rate(term: Term) -> Rate | None:

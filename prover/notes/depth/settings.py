@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from prover.notes.depth.bounds import Bound
+from prover.notes.depth.bounds import BOUNDS, Bound
 from prover.notes.depth.passages import Passage
 from prover.notes.depth.wording import plain
 from prover.notes.vocabulary import Vocabulary
@@ -43,7 +43,8 @@ class Setting:
 
     @classmethod
     def of_upper_bounds(cls, bounds: Sequence[Bound]) -> Self:
-        return cls.named_in(" ".join(b.passage.text for b in bounds), " ; ".join(b.clause for b in bounds))
+        own = (bound.clause if BOUNDS.shallow.search(bound.passage.words) else bound.passage.words for bound in bounds)
+        return cls.named_in(" ".join(bound.passage.text for bound in bounds), " ; ".join(own))
 
     @classmethod
     def of_lower_bound(cls, bound: Bound, uppers: Sequence[Bound]) -> Self:
