@@ -106,6 +106,8 @@ class Context:
             return steps.parts(steps.detach(step, antecedent))
         if f.op == "or" and (any(part in self.proved for part in f.parts) or any(map(self.at_once, f.parts))):
             return []
+        if f.op == "nonzero" and (self.at_once(positive(f.poly)) or self.at_once(positive(-f.poly))):
+            return []
         if f.op in SIGNS:
             step = laws.tightened(self.restate(laws.tightened(step)))
             f = step.conclusion

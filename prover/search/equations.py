@@ -28,12 +28,13 @@ def solve_an_equation(context: "Context") -> tuple[Atom, Step] | None:
     return None
 
 
-def _cost(context: "Context", x: Atom, value: Poly) -> tuple[bool, int, int, bool]:
+def _cost(context: "Context", x: Atom, value: Poly) -> tuple[bool, int, int, bool, int]:
     """Keep the variables that range over an interval or tie equations together, and avoid new functions."""
     facts = [step.conclusion for step in context.facts]
     bounds = sum(f.free == {x} for f in facts) + (x in context.signs)
     equations = sum(x in f.free for f in facts if f.op == "zero")
-    return bounds > 1, equations, sum(a.op in ("log", "power") for a in all_atoms(unwrapped(value))), x.integer
+    functions = sum(a.op in ("log", "power") for a in all_atoms(unwrapped(value)))
+    return bounds > 1, equations, functions, x.integer, sum(x in f.free for f in facts)
 
 
 def _root_of(context: "Context", equation: Step, x: Atom, value: Poly) -> Step | None:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from prover.kernel.formulas import Formula
+from prover.kernel.formulas import Formula, both, implies
 from prover.kernel.polys import Atom, Poly
 from prover.search.algebra import all_atoms, all_polys
 from prover.search.numeric import Points
 from prover.search.points import surely_breaks
-from prover.search.sampling import draw, drawing_order, polys_in, unknowns
+from prover.search.sampling import draw, drawing_order, polys_in, pressed, stirred, unknowns
 
 SAMPLES = 120
 TOO_FEW = 30
@@ -18,9 +18,10 @@ TOO_FEW = 30
 def sample(facts: tuple[Formula, ...]) -> Points:
     order = drawing_order(unknowns(p for f in facts for p in polys_in(f)), facts)
     points = draw(Points({}, SAMPLES), order, facts)
-    if points.count < TOO_FEW and len(order) > 1:
-        return max(points, draw(Points({}, SAMPLES * 4), order[::-1], facts), key=lambda found: found.count)
-    return points
+    if points.count < SAMPLES and len(order) > 1:
+        points = max(points, draw(Points({}, SAMPLES * 2), order[::-1], facts), key=lambda found: found.count)
+        points = stirred(points, facts, order * 2, SAMPLES) if points.count else points
+    return pressed(points, facts)
 
 
 class Guide:
@@ -49,7 +50,11 @@ class Guide:
         start = self._parent.points()
         wanted = [x for x in unknowns(p for f in self._new for p in polys_in(f)) if x not in start.coordinates]
         points = draw(start, drawing_order(wanted, self._new), self._new)
-        return points if points.count >= TOO_FEW else None
+        if not points.count or (points.count < TOO_FEW and any(f.op == "zero" for f in self._new)):
+            return None
+        # Filtering alone would leave no point on the new boundary.
+        touched = [] if wanted else unknowns(p for f in self._new for p in polys_in(f))[-1:]
+        return stirred(points, self._facts, [*points.coordinates] * 2 if points.count < TOO_FEW else touched, SAMPLES)
 
     def try_again(self, facts: Sequence[Formula]) -> None:
         """The same facts in another form may be easier to meet."""
@@ -63,7 +68,7 @@ class Guide:
             return True
         points = self.points(*polys_in(goal))
         if (broken := points.breaks(goal)).any():
-            if not doubting or not goal.free or surely_breaks(points.where(broken), goal):
+            if not doubting or not goal.free or surely_breaks(points.where(broken), implies(both(*self._facts), goal)):
                 return False
             self._points = points.where(~broken)
         self._passed.add(goal)

@@ -16,10 +16,10 @@ from prover.search.algebra import degree, factors, powers_of, roots, variables
 from prover.search.constants import enclosure
 from prover.search.numeric import Floats, Points
 from prover.search.points import Judge, Recipe, rational, truth
-from prover.search.sampling import boundaries, draw, drawing_order, polys_in, unknowns
+from prover.search.sampling import MOST_POINTS, boundaries, draw, drawing_order, polys_in, unknowns
 
 QUICK_SAMPLES, THOROUGH_SAMPLES = 150, 2000
-MAX_CURVES = 6
+MAX_CURVES, SCANNED_BLOCKS = 6, 8
 DESCENT_ROUNDS, POPULATION, OFFSPRING = 36, 12, 40
 LEAPS = [fmpq(10) ** (sign * 2**k) for k in range(1, 13) for sign in (1, -1)]
 
@@ -42,6 +42,7 @@ class Hunt:
 
     def thoroughly(self) -> Iterator[Recipe]:
         yield from self._along(_critical_curves(self._target))
+        yield from self._scanned()
         for seed, (reach, order) in enumerate(product((4, 16, 120), self._orders), 2):
             self._judge.budget.spend(10)
             points = draw(Points({}, THOROUGH_SAMPLES), order, self._facts, seed, reach)
@@ -58,6 +59,15 @@ class Hunt:
                     yield from self._leaps(
                         [*self._recipes(best, 0, order), *self._recipes(self._simplest_first(points), 0, order)]
                     )
+
+    def _scanned(self) -> Iterator[Recipe]:
+        """Try every small value of an integer in turn, for a hole that samples would step over."""
+        integers = [x for x in self._orders[0] if x.integer]
+        for n, block in product(integers, range(SCANNED_BLOCKS if len(self._orders[0]) <= 2 else 1)):
+            self._judge.budget.spend(10)
+            order = [n, *(x for x in self._orders[0] if x is not n)]
+            start = Points({n: np.arange(MOST_POINTS, dtype=float) + block * MOST_POINTS}, MOST_POINTS)
+            yield from self._accepted(draw(start, order[1:], [*self._facts, self._target]), order, 2)
 
     def _along(self, curves: Sequence[Formula]) -> Iterator[Recipe]:
         """Try points on equations that the goal suggests, where a tie or a narrow hole would be."""

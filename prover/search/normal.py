@@ -13,7 +13,7 @@ from flint import fmpq
 from prover.kernel import functions as fn
 from prover.kernel.axioms import ROWS
 from prover.kernel.formulas import integer, nonnegative, positive, zero
-from prover.kernel.polys import BINDERS, ONE, UNIT, Atom, Poly
+from prover.kernel.polys import BINDERS, ONE, UNIT, Atom, Poly, total
 from prover.kernel.rules import Step
 from prover.search import laws, steps
 from prover.search.algebra import (
@@ -24,6 +24,7 @@ from prover.search.algebra import (
     is_transcendental,
     only_term,
     radicand,
+    terms_of,
     variables,
 )
 from prover.search.rewriting import Rewrite, scaled, unchanged
@@ -48,10 +49,10 @@ class Normaliser:
         kept = {a: unchanged(a.poly).equation for a in _frontier(p) if a.op in SEALED} if changes else {}
         result = Rewrite.by(p, steps.rewrite(p, changes | kept)) if changes else unchanged(p)
         for a in filter(is_transcendental, result.new.atoms):
-            if self._expanded(a.args[0]).proof:
+            if self._exponent(a.args[0]).proof:
                 for n in dict.fromkeys(exponent_of(m, a) for m, _ in result.new.items):
                     if n:
-                        power = laws.applied(fn.exp, self._expanded(a.args[0] * n))
+                        power = laws.applied(fn.exp, self._exponent(a.args[0] * n))
                         result = result.then(power.replacing(result.new, only_term(power.old)))
         return result
 
@@ -114,6 +115,25 @@ class Normaliser:
                     first = laws.wrapping(known).replacing(p, only_term(a.poly))
                     return first.then(self._expanded(first.new))
         return unchanged(p)
+
+    def _exponent(self, p: Poly) -> Rewrite:
+        """Also cancel against denominators, so that s/(s + d) and d/(s + d) add up to 1."""
+        result = self._expanded(p)
+        for a in result.new.atoms:
+            if known := self._radicands.get(a):
+                q = known.conclusion.poly
+                lone = [
+                    (m, c) for m, c in q.items if m.poly.atom and m.free and m.poly.atom not in (q - m.poly * c).atoms
+                ]
+                for m, c in lone[:1]:
+                    fractions = total(
+                        t for t in terms_of(result.new) if degree(t, a) <= -1 and any(b.op == "log" for b in t.atoms)
+                    )
+                    solved = laws.wrapping(known).reversed().plus(m.poly * c - q).times(ONE / c)
+                    if (reduced := solved.replacing(fractions, m)).new != fractions:
+                        result = result.then(reduced.plus(result.new - fractions))
+                        result = result.then(self._expanded(result.new))
+        return result
 
     def _atom(self, a: Atom) -> Rewrite:
         if a not in self._atoms:

@@ -159,8 +159,9 @@ class Points:
                 sign = np.power(np.sign(margin) * (np.abs(margin) > 1e-14), n)
                 return np.where(np.isfinite(sign), sign, np.nan), np.maximum(log * n, _LOG_OF_ZERO)
             case "abs" | "hold", [u]:
-                margin, log, _ = self.value(u)
-                return np.sign(margin) ** (2 if a.op == "abs" else 1), log
+                sign, log = self._reliable(u)
+                tie = self.ties(u)
+                return np.where(tie, 0, sign ** (2 if a.op == "abs" else 1)), np.where(tie, _LOG_OF_ZERO, log)
             case "max" | "min", [u, v]:
                 first = self.value(u - v).margin * (1 if a.op == "max" else -1) >= 0
                 margin, log, _ = np.where(first, self.value(u), self.value(v))

@@ -118,7 +118,7 @@ def rational(number: float, digits: int) -> Poly:
 
 
 def surely_breaks(points: Points, f: Formula) -> bool:
-    """False only if the points are few, and interval arithmetic shows that the formula holds at each after all."""
+    """False only if the points are few, and interval arithmetic shows that the formula holds at each."""
     boxes = ({x: (arb(v[i]), arb(v[i])) for x, v in points.coordinates.items()} for i in range(points.count))
     with ctx.workprec(PRECISIONS[0]):
         return points.count > FEW_POINTS or any(truth(f, Enclosure(box)) is not True for box in boxes)

@@ -12,6 +12,8 @@ from prover.search.algebra import all_atoms, divide, only_term, reciprocal, root
 from prover.search.numeric import Floats, Points
 
 TRIES = 5
+MAX_PRESSED, BISECTIONS = 3, 10
+MOST_POINTS = 4096
 _SIMPLE = np.array([0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 0.5, 0.5, 0.25, 1.5, 10])
 
 
@@ -62,14 +64,60 @@ def boundaries(x: Atom, facts: Iterable[Formula]) -> list[Poly]:
 
 
 def drawing_order(wanted: Sequence[Atom], facts: Sequence[Formula]) -> list[Atom]:
-    """Last come the unknowns that the facts can be solved for, since they can be put within bounds."""
+    """Built from the end: last comes the unknown that is easiest to put within its bounds, given all the others."""
+    needs = {f: unknowns(polys_in(f)) for f in facts if f.op != "nonzero"}
+    about = {x: [f for f, needed in needs.items() if x in needed] for x in wanted}
+    unsolved = {(x, f) for x in wanted for f in about[x] if len(needs[f]) > 1 and not boundaries(x, [f])}
 
-    def rank(x: Atom) -> tuple[int, bool, int]:
-        related = [f for f in facts if x in f.free and len(f.free) > 1]
-        unsolved = sum(not boundaries(x, [f]) for f in related)
-        return -unsolved, not x.integer and any(f.op == "zero" for f in related), -len(related)
+    def difficulty(x: Atom) -> tuple[bool, int, bool, int]:
+        left = [f for f in about[x] if f in needs]
+        inexact = x.integer and any(f.op == "zero" for f in left)
+        return x.op != "call", sum((x, f) in unsolved for f in left), inexact, len(left)
 
-    return sorted(wanted, key=lambda x: (x.op == "call", rank(x)))
+    order: list[Atom] = []
+    while about:
+        order.append(x := min(about, key=difficulty))
+        for f in about.pop(x):
+            needs.pop(f, None)
+    return order[::-1]
+
+
+def _about(x: Atom, facts: Sequence[Formula]) -> list[Formula]:
+    return [f for f in facts if x in unknowns(polys_in(f))]
+
+
+def stirred(points: Points, facts: Sequence[Formula], redrawn: Sequence[Atom], count: int) -> Points:
+    """More varied points: draw each of some coordinates again, given all the others."""
+    points = points.where(np.arange(count) % points.count)
+    for seed, x in enumerate(redrawn):
+        moved = _with_coordinate(points, x, _about(x, facts), _draws(1000 + seed, MOST_POINTS * TRIES, 6))
+        merged = {y: np.concatenate([moved.coordinates[y], old])[:count] for y, old in points.coordinates.items()}
+        points = Points(merged, count)
+    return points
+
+
+def pressed(points: Points, facts: Sequence[Formula]) -> Points:
+    """Move some of the points, by bisection, up against the boundaries that cannot be solved for."""
+    implicit = [
+        x
+        for x in points.coordinates
+        if any(
+            f.op in ("positive", "nonnegative") and x in f.free and len(f.free) > 1 and not boundaries(x, [f])
+            for f in facts
+        )
+    ]
+    for turn, x in enumerate(implicit[:MAX_PRESSED]):
+        about, rows = _about(x, facts), np.arange(points.count)
+        reach = np.where((rows // 2 + turn) % 3 == 0, np.where(rows % 2, 8.0, -8.0), 0)
+        for _ in range(BISECTIONS):
+            values = points.coordinates[x] * np.exp(reach)
+            tried = Points(points.coordinates | {x: np.round(values) if x.integer else values}, points.count)
+            good = np.all([tried.meets(f) for f in about], axis=0)
+            points = Points(
+                points.coordinates | {x: np.where(good, tried.coordinates[x], points.coordinates[x])}, points.count
+            )
+            reach /= 2
+    return points
 
 
 def draw(start: Points, order: Sequence[Atom], facts: Sequence[Formula], seed: int = 0, reach: int = 6) -> Points:
@@ -87,7 +135,9 @@ def draw(start: Points, order: Sequence[Atom], facts: Sequence[Formula], seed: i
     for x in order:
         if points.count:
             due = now_due(x)
-            points = _with_coordinate(points, x, due, _draws(seed * 64 + len(points.coordinates), 4096 * TRIES, reach))
+            points = _with_coordinate(
+                points, x, due, _draws(seed * 64 + len(points.coordinates), MOST_POINTS * TRIES, reach)
+            )
     return points
 
 

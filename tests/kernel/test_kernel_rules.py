@@ -13,6 +13,7 @@ from prover.kernel.formulas import (
     at_zero,
     both,
     bounded,
+    compare,
     either,
     exists,
     far,
@@ -225,7 +226,7 @@ REFUSED = {
     "no box at all": enclose(nonnegative(X), [(x, -1, 1)], cuts=()),
     "another box": enclose(A, [(x, 1, 2)], box=nonnegative(X)),
     "a side twice": enclose(A, [(x, -1, 1), (x, 1, 2)]),
-    "a side that is no variable": enclose(positive(LOG.poly), [(LOG, 1, 2)]),
+    "a side that is no variable": enclose(positive(LOG.poly), [(y, 1, 2), (LOG, 1, 2)]),
     "enclose an equation": enclose(zero(X), [(x, 1, 2)]),
     "across a pole": enclose(positive(fn.inverse(X) + 5), [(x, -1, 2)]),
     "endless precision": enclose(A, [(x, 1, 2)], bits=10**9),
@@ -353,3 +354,20 @@ def test_a_model_must_be_well_sorted(model):
 
 def test_a_model_gives_functions_their_values():
     assert Model({y: ONE * 3}, {"f": ((x,), X * X)}).satisfies([positive(fn.call("f", Y + 1))]) is positive(ONE * 16)
+    assert Model({}, {"f": ((x,), X)}).satisfies([forall(y, positive(fn.call("f", Y)))]) is forall(y, B)
+
+
+def test_truth_and_falsity():
+    assert replay(proof := step("conjoin", TRUE))[proof].assumptions == set()
+    with pytest.raises(Rejected):
+        replay(truly(FALSE))
+
+
+@pytest.mark.parametrize(("symbol", "expected"), [("<", positive(Y - X)), (">=", nonnegative(X - Y))])
+def test_a_comparison(symbol, expected):
+    assert compare(X, symbol, Y) is expected
+
+
+def test_only_a_quantifier_binds():
+    with pytest.raises(Rejected):
+        _ = A.bound

@@ -73,6 +73,7 @@ class Growth:
         if not self.moves(p):
             return steps.assume(bounded(p))
         if p not in self._bounded:
+            self.spend(p)
             groups = grouped(p, lambda a: not self.scope.moving.isdisjoint(a.free))
             terms = (self._bounded_term(term, coefficient) for term, coefficient in groups.items())
             self._bounded[p] = rows.total("bounded", terms)
@@ -104,6 +105,7 @@ class Growth:
     def small_times(self, tiny: Step, factor: Poly) -> Step:
         if not tiny.conclusion.poly or not factor:
             return rows.VANISHED
+        self.scope.engine.budget.spend(len(tiny.conclusion.poly.terms) * len(factor.terms) / 100)
         return tiny if factor == ONE else rows.by("small_product", tiny, self.bounded(factor))
 
     def visibly_small(self, tiny: Step) -> tuple[Rewrite, Step]:

@@ -78,6 +78,8 @@ def contrapose(context: Context, goal: Formula) -> Iterator[Move]:
     def attempt(fact: Step) -> Attempt:
         denial = [] if goal is FALSE else [steps.assume(negation(goal))]
         child = context.extend(*denial, without=fact, after="contraposition")
+        if goal is not FALSE and not child.points().count:  # the goal does not need this fact
+            return None
         return steps.discharge(goal, steps.clash(fact, (yield Goal(child, negation(fact.conclusion)))))
 
     if "contraposition" not in context.history:

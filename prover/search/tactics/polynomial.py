@@ -1,24 +1,37 @@
 """Algebra that treats every atom as an unknown."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import combinations, islice, product
 
 import numpy as np
 from flint import fmpq
 
-from prover.kernel.formulas import Formula, nonnegative, positive
+from prover.kernel.formulas import Formula, formula, nonnegative, positive
 from prover.kernel.functions import inverse, positive_term
-from prover.kernel.polys import ONE, ZERO, Poly, from_factors
+from prover.kernel.polys import ONE, ZERO, Atom, Poly, from_factors
 from prover.kernel.rules import Step
 from prover.search import steps
-from prover.search.algebra import all_atoms, degree, factors, is_transcendental, powers_of, terms_of
+from prover.search.algebra import (
+    all_atoms,
+    degree,
+    divide,
+    factors,
+    is_transcendental,
+    only_term,
+    powers_of,
+    terms_of,
+    unwrapped,
+    weight,
+)
 from prover.search.context import Context
 from prover.search.linear import by_linear_arithmetic
 from prover.search.scheduler import Attempt, Move
-from prover.search.tactics.moves import as_sum, in_sign_cases
+from prover.search.tactics.moves import as_sum, in_cases, in_sign_cases
 
 SHARES = [fmpq(n, d) for n, d in ((1, 8), (1, 4), (1, 3), (1, 2), (2, 3), (3, 4), (1, 1))]
 MAX_SHARED_TERMS = 10
+MAX_SLACK_TERMS = 500
+MAX_ORDERED = 4
 
 
 def factorise(context: Context, goal: Formula) -> Iterator[Move]:
@@ -79,6 +92,69 @@ def share_out(context: Context, goal: Formula) -> Iterator[Move]:
     for piece, cost in pieces.items():
         if piece and piece != p:
             yield from as_sum(context, goal, cost, [piece], [p - piece])
+
+
+def shift(context: Context, goal: Formula) -> Iterator[Move]:
+    """Write each variable as its greatest lower bound plus a slack, and see that no coefficient is negative."""
+    bounds = {}
+    for a in goal.poly.atoms:
+        found = [s for fact in context.facts if a.free and (s := _lower_bound(fact, a))]
+        if best := next(
+            (
+                s
+                for s in found
+                if all(context.plausible(nonnegative(o.conclusion.poly - s.conclusion.poly)) for o in found)
+            ),
+            None,
+        ):
+            bounds[a] = best
+
+    def attempt() -> Attempt:
+        yield from ()
+        terms: list[tuple[Poly, tuple[Step, ...]]] = [(goal.poly, ())]
+        waiting = dict(bounds)
+        while a := next(
+            (a for a in waiting if all(a is b or a not in s.conclusion.poly.atoms for b, s in waiting.items())), None
+        ):
+            bound = waiting.pop(a)
+            terms = [term for p, facts in terms for term in _in_powers_of_slack(p, a, bound, facts)]
+            context.engine.budget.spend(len(terms) / 10)
+            if len(terms) > MAX_SLACK_TERMS:
+                return None
+        strict = any(p.evidently_positive() and all(s.conclusion.op == "positive" for s in facts) for p, facts in terms)
+        if all(p.evidently_nonnegative() for p, _ in terms) and (strict or goal.op == "nonnegative"):
+            return steps.combine(goal, *((p, *facts) for p, facts in terms))
+        return None
+
+    if bounds and not any(map(is_transcendental, goal.poly.atoms)):
+        yield Move(0, attempt(), 0)
+
+
+def _lower_bound(fact: Step, a: Atom) -> Step | None:
+    layers = powers_of(fact.conclusion.poly, a)
+    slope = layers.get(a.poly, ZERO).value
+    if fact.conclusion.op == "zero" or not slope or slope < 0 or not set(layers) <= {ONE, a.poly}:
+        return None
+    return steps.combine(formula(fact.conclusion.op, fact.conclusion.poly / slope), (1 / slope, fact))
+
+
+def _in_powers_of_slack(
+    p: Poly, a: Atom, bound: Step, facts: tuple[Step, ...]
+) -> Iterator[tuple[Poly, tuple[Step, ...]]]:
+    while p and len(facts) < MAX_SLACK_TERMS:
+        coefficient, p = divide(p, only_term(a.poly), a.poly - bound.conclusion.poly)
+        yield from [(coefficient, facts)] * bool(coefficient)
+        facts += (bound,)
+    yield from [(p, facts)] * bool(p)
+
+
+def on_orders(context: Context, goal: Formula) -> Iterator[Move]:
+    """Split a polynomial in a few nonnegative variables on which of two is the larger."""
+    names = [a.poly for a in goal.poly.atoms if unwrapped(a.poly).atom in goal.free]
+    if 2 <= len(names) == len(goal.poly.atoms) <= MAX_ORDERED and context.plausible(*map(nonnegative, names)):
+        gaps = (a - b for a, b in combinations(names, 2))
+        for gap in islice((g for g in gaps if not any(context.plausible(nonnegative(g * s)) for s in (1, -1))), 1):
+            yield Move(0.3, in_cases(context, goal, nonnegative(gap)), weight(goal.poly) - 0.6)
 
 
 def multiply_facts(context: Context, goal: Formula) -> Iterator[Move]:

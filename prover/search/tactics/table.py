@@ -32,6 +32,8 @@ _INEQUALITIES = [
     *_RELATIONS,
     Tactic(-2, splitting.on_choices),
     Tactic(-1, polynomial.factorise),
+    Tactic(-0.8, polynomial.shift),
+    Tactic(0.5, polynomial.on_orders),
     Tactic(-1, series.by_binomial_theorem),
     Tactic(1, series.by_series),
     Tactic(-0.2, boxes.by_intervals),
