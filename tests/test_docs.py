@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-WITH_SESSIONS = ["README.md", "docs/commands.md"]
+WITH_SESSIONS = ["README.md", "docs/separations.md", "docs/commands.md"]
 
 
 def blocks(page, language):

@@ -10,8 +10,8 @@ from prover.kernel.polys import ONE, ZERO, Poly
 from prover.kernel.terms import Term, apply, call, number, variable
 from prover.syntax.formulas import ERROR_OF, Bound, Comparison, Limit, Relation, Stage, Value
 from prover.theory.goals import Goal
-from prover.theory.meanings import Malformed, mentions
 from prover.theory.settings import Fields
+from prover.theory.statements import Malformed, mentions
 
 ASSEMBLY = "composition of networks"
 STAGE = fn.variable("j#stage", integer=True)

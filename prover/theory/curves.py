@@ -70,9 +70,9 @@ def is_law(formula: Formula) -> bool:
     return any(formula is law(*shape) for shape in shapes for law in (never_negative, never_increases))
 
 
-def never_above(lower: Curve, upper: Curve) -> Formula:
+def never_above(lower: Curve, upper: Curve, *conditions: Formula) -> Formula:
     n = _LARGER.poly
-    return forall(_LARGER, implies(nonnegative(n - 1), nonnegative(upper.at(n) - lower.at(n))))
+    return forall(_LARGER, implies(both(nonnegative(n - 1), *conditions), nonnegative(upper.at(n) - lower.at(n))))
 
 
 def definition(name: str, parameters: tuple[Atom, ...], body: Poly) -> Formula:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from itertools import permutations
 
 from prover.graph.model import Symbol
 from prover.kernel import formulas as fm
@@ -12,20 +13,13 @@ from prover.kernel.terms import Term
 from prover.syntax.formulas import Comparison, Limit
 from prover.theory import curves
 from prover.theory.goals import Goal
-from prover.theory.meanings import (
-    Meaning,
-    Statement,
-    about_curves,
-    composition_terms,
-    in_limit,
-    limit_of,
-    opened,
-    terms_of,
-)
-from prover.theory.premises import Premise
-from prover.theory.settings import DEFINITE_TARGETS, SIDES, Fields, Setting, deep_includes_shallow
+from prover.theory.meanings import Meaning, in_limit, opened
+from prover.theory.premises import Premise, Support
+from prover.theory.relations import for_all
+from prover.theory.settings import DEFINITE_TARGETS, SIDES, Fields, Setting, nesting
+from prover.theory.statements import Statement, about_curves, composition_terms, limit_of, terms_of
 
-NESTED = "depth order"
+_NESTING = Premise(Comparison(()), support=Support(trusts=("depth order",)))
 
 
 def meaning_in(fields: Fields, moving: tuple[Term, ...] = ()) -> Meaning:
@@ -40,10 +34,9 @@ def symbol_facts(terms: Iterable[Term], symbols: Mapping[str, Symbol]) -> list[F
     for name in names:
         if not (symbol := symbols.get(name)):
             continue
-        stated = [Meaning().formula(Comparison((link,))) for link in symbol.facts]
-        stated += [fm.integer(value(symbol.term))] if symbol.integer and symbol.parameters else []
-        for fact in stated:
-            facts.append(reduce(lambda body, x: fm.forall(as_variable(x), body), symbol.parameters, fact))
+        facts += [Meaning().formula(Comparison((link,))) for link in symbol.facts]
+        if symbol.integer and symbol.parameters:
+            facts.append(for_all(symbol.parameters, fm.integer(value(symbol.term))))
         names += [term.name for term in terms_of(symbol.facts) if term.name and term.name not in names]
     return facts
 
@@ -104,9 +97,12 @@ class Frame:
 
     def _at_other_arguments(self, formula: Formula, premise: Premise) -> Formula | None:
         """A result on `gap(N)` holds for each N that meets the hypotheses, so it speaks of `gap(2 N)` too."""
-        if about_curves(premise.statement) or composition_terms(premise.statement):
+        statement = premise.statement
+        if not isinstance(statement, Comparison) or about_curves(statement) or composition_terms(statement):
             return None
-        calls = [term for term in terms_of(premise.statement) if term.op == "call"]
+        if premise.eventual or any(leaf.event for leaf in premise.support.leaves):
+            return None
+        calls = [term for term in terms_of(statement) if term.op == "call"]
         others = {term.name for term in terms_of(self.statement) if term.op == "call" and term not in calls}
         arguments = [x for call in calls if call.name in others for x in call.args if x.name in self.symbols]
         chosen = dict.fromkeys(as_variable(x) for x in arguments if self.symbols[x.name].kind == "let" and not x.args)
@@ -120,14 +116,22 @@ class Frame:
 
     def behind(self, used: frozenset[Formula]) -> list[Premise]:
         """The premises behind the hypotheses that the kernel says were used, in their order."""
-        return list(dict.fromkeys(premise for f, premise in self.sources.items() if f in used))
+        found = list(dict.fromkeys(premise for f, premise in self.sources.items() if f in used))
+        return [*found, _NESTING] if self._about_curves and used.intersection(self._nesting) else found
 
     @cached_property
-    def nesting(self) -> Formula | None:
-        """Deep networks do no worse than shallow ones when they include them."""
-        if not deep_includes_shallow(self.fields):
-            return None
-        return self._eventually(curves.never_above(*map(self.meaning.curve, SIDES)), self.limits)
+    def _about_curves(self) -> bool:
+        return any(map(about_curves, (self.statement, *(premise.statement for premise in self.premises))))
+
+    @cached_property
+    def _nesting(self) -> list[Formula]:
+        """Networks do no worse than those that they include, as deep ones usually include the shallow."""
+        laws = (
+            curves.never_above(self.meaning.curve(outer), self.meaning.curve(inner), *map(self.meaning.formula, needed))
+            for outer, inner in permutations(SIDES)
+            if (needed := nesting(self.fields, inner, outer)) is not None
+        )
+        return [self._eventually(law, self.limits) for law in laws]
 
     def _conclusion(self, meaning: Meaning) -> tuple[tuple[Formula, ...], Formula]:
         return opened(self._eventually(meaning.formula(self.statement), [self.within] if self.within else []))
@@ -145,12 +149,13 @@ class Frame:
         (guards, claim), given = self._range_and_claim, [self._eventually(f, self.limits) for f in self._stated]
         hypotheses = tuple(dict.fromkeys([*self._declared, *given, *guards]))
         induction = as_variable(self.induction) if self.induction else None
-        about = [premise for premise in self.premises if about_curves(premise.statement)]
-        if not about and not about_curves(self.statement):
+        if not self._about_curves:
             return Goal(hypotheses, claim, induction=induction)
-        laws = (*self.meaning.laws(), *filter(None, [self.nesting]))
-        definite = Setting(self.fields, "deep").kind("target") in DEFINITE_TARGETS
-        return Goal(hypotheses, claim, laws, definite and not any(p.support.leaves for p in about), induction)
+        shapes = [(curve.name, len(curve.parameters)) for curve in map(self.meaning.curve, SIDES)]
+        laws = [law(*shape) for shape in shapes for law in (curves.never_negative, curves.never_increases)]
+        assumed = any(premise.support.leaves for premise in self.premises if about_curves(premise.statement))
+        known = Setting(self.fields, "deep").kind("target") in DEFINITE_TARGETS and not assumed
+        return Goal(hypotheses, claim, (*laws, *self._nesting), known, induction)
 
     @cached_property
     def definedness(self) -> Formula:

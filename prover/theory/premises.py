@@ -1,6 +1,6 @@
 """A result as a later statement uses it: at other values, and with the hypotheses that it was made under."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
@@ -9,21 +9,53 @@ from prover.graph.model import ACCURACY, SIZE, Node, Use
 from prover.graph.scopes import Scope, symbol_names
 from prover.kernel import terms
 from prover.kernel.terms import Term, apply
-from prover.syntax.formulas import Comparison, Eventually, FreeOf, Relation, map_terms, terms_in
+from prover.syntax.formulas import (
+    Comparison,
+    Eventually,
+    FreeOf,
+    Inclusion,
+    Order,
+    Relation,
+    Tends,
+    map_terms,
+    terms_in,
+)
 from prover.syntax.names import written
-from prover.theory.meanings import Malformed, Statement, about_curves, limit_of, mentions, terms_of
+from prover.theory.goals import Lemma
+from prover.theory.meanings import at_its_point
 from prover.theory.settings import Fields
+from prover.theory.statements import (
+    Malformed,
+    Statement,
+    about_curves,
+    composition_terms,
+    curve_terms,
+    limit_of,
+    mentions,
+    terms_of,
+)
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Hashable)
 Values = Mapping[Term, Term]
+
+
+class Leaf(NamedTuple):
+    """An assumption. If it was stated with a probability, `event` is what it says here, with that probability."""
+
+    node: Node
+    event: tuple[Statement | None, Term] | None = None
 
 
 @dataclass(frozen=True)
 class Support:
-    """What a result rests on, each with the probability that it is stated with, and the rules that it trusts."""
+    """What a result rests on, and the rules that it trusts."""
 
-    leaves: tuple[tuple[Node, Term | None], ...] = ()
+    leaves: tuple[Leaf, ...] = ()
     trusts: tuple[str, ...] = ()
+
+    @staticmethod
+    def assuming(node: Node) -> "Support":
+        return Support((Leaf(node, (node.formula, node.probability) if node.probability else None),))
 
     @staticmethod
     def of(parts: Iterable["Support"]) -> "Support":
@@ -39,6 +71,8 @@ class Premise:
     nodes: tuple[Node, ...] = ()  # where it was stated, then whatever it took to make it usable
     support: Support = Support()
     power: Fraction = Fraction(1)  # see `Meaning.formula`
+    eventual: bool = False  # its own hypotheses were met only in the limit of the line that uses it
+    steps: tuple[Lemma, ...] = ()  # of a theorem
 
     def thanks_to(self, others: Iterable["Premise"], trusts: Iterable[str] = ()) -> "Premise":
         others = list(others)
@@ -59,17 +93,34 @@ def fields_of(node: Node) -> Fields:
     return node.setting.fields if node.setting else {}
 
 
+def restricts_variables(node: Node) -> bool:
+    stated = isinstance(node.formula, Comparison | Eventually | Order | Tends)
+    return node.kind in ("let", "assume") and stated and not about_curves(node.formula)
+
+
+def as_assumed(node: Node) -> Premise:
+    """A hypothesis on the variables is part of what is proved, and an assumed inclusion says what the classes are."""
+    free = restricts_variables(node) or (node.kind == "assume" and isinstance(node.formula, Inclusion))
+    support = Support() if free else Support.assuming(node)
+    return Premise(node.formula or Comparison(()), fields_of(node), (node,), support)
+
+
 def substituted(part: T, values: Values) -> T:
     """A variable that moves in a limit is bound there: it can be renamed, and no other value may mention it."""
     if not values:
         return part
     if (limit := getattr(part, "limit", None)) and (x := limit.variable) not in (SIZE, ACCURACY):
         new = values.get(x, x)
-        others = [values.get(t, t) for t in terms_of(part) if t.op == "variable" and t is not x]
+        variables = [*(values if about_curves(part) else ()), *terms_of(part)]  # a curve may depend on any of them
+        others = [values.get(t, t) for t in variables if t.op == "variable" and t is not x]
         if new.op != "variable" or new in (SIZE, ACCURACY) or new.integer < x.integer or mentions(tuple(others), new):
             raise Malformed(f"it is a limit in {written(x.name)}, which can only be renamed to an unused variable")
     if isinstance(part, FreeOf) and values.get(part.variable, part.variable).op != "variable":
         raise Malformed(f"it speaks of the variable {written(part.variable.name)}, which can only be renamed")
+    if composition_terms(part) and any(
+        written(x.name) in {"ε", "N"} - {written(new.name)} for x, new in values.items()
+    ):
+        raise Malformed("the error of a composition is at the line's own ε and N, which cannot be given other values")
     if not isinstance(part, Comparison) and mentions(tuple(values.get(t) for t in terms_of(part)), SIZE, ACCURACY):
         raise Malformed("only a relation can be used at values that mention N or ε")
     return map_terms(part, lambda term: terms.replace(term, values))
@@ -87,15 +138,26 @@ def carried_hypotheses(use: Use, support: Support, user: Node) -> list[Node]:
     node, changed = use.node, tuple(use.values)
     if not changed and in_force(node, user.scope):
         return []
-    assumed = [leaf for leaf, _ in support.leaves]
-    if any(n.stages or (n.formula and about_curves(n.formula)) for n in (node, *assumed)):
+    assumed = [leaf.node for leaf in support.leaves]
+    if any(n.stages or about_curves(n.formula) for n in (node, *assumed)):
         made_under = node.scope.hypotheses()
     else:
-        made_under = node.scope.about(terms_in((node.formula, node.needs, tuple(leaf.formula for leaf in assumed))))
-    # A lemma's own assumed bound is a hypothesis too: it was not assumed for every value.
-    local = [leaf for leaf in assumed if leaf.kind in ("assume", "bound") and leaf.scope.block.parent]
-    made_under += [leaf for leaf in local if leaf not in made_under and _touches(leaf, changed)]
+        made_under = node.scope.about(terms_in(tuple((n.formula, n.needs) for n in (node, *assumed))))
+    made_under += [leaf for leaf in assumed if leaf not in made_under and _is_respecified(leaf, use.values)]
     return [h for h in made_under if not user.scope.holds(h) or _touches(h, changed)]
+
+
+def _is_respecified(leaf: Node, values: Values) -> bool:
+    """An assumed rate is not a rate for every exponent, so at other values it is a hypothesis to meet.
+
+    At the top of another file it may be renamed, and may take any value of a variable that its setting mentions.
+    """
+    if leaf.kind not in ("assume", "bound"):
+        return False
+    if leaf.scope.block.parent and leaf.kind == "assume":
+        return _touches(leaf, tuple(values))
+    indices = terms_of(tuple(fields_of(leaf).values()))
+    return mentions(leaf.formula, *(x for x, new in values.items() if new.op != "variable" and x not in indices))
 
 
 def in_force(node: Node, scope: Scope) -> bool:
@@ -109,10 +171,9 @@ def _touches(hypothesis: Node, variables: tuple[Term, ...]) -> bool:
 
 
 def declarations(hypotheses: list[Node], use: Use, user: Node) -> list[Node]:
-    """The `let` lines of another file whose variables stay its own. Nobody else can meet them: they say what is meant."""
-    moving = limit_of(user.formula) if user.formula else user.limit
-    taken = symbol_names([*use.values, *terms_in(user.formula)]) - ({moving.variable.name} if moving else set())
-    own = [h for h in hypotheses if h.kind == "let" and h.file != user.file]
+    """Another file's `let` lines for variables that keep their meaning. Nobody else can meet them."""
+    taken = symbol_names(use.values)
+    own = [h for h in hypotheses if h.kind == "let" and h.file != user.file and not h.scope.block.parent]
     variables = {h: {t.name for t in terms_of(h.formula)} - {""} for h in own}
     while touched := [h for h in own if variables[h] & taken]:
         own = [h for h in own if h not in touched]
@@ -147,6 +208,7 @@ def demands(use: Use, hypotheses: list[Node]) -> list[Demand]:
 
 def under_range(statement: T, user: Node) -> T:
     """A line with a range uses its premises, and meets their hypotheses, on that range."""
-    if not isinstance(statement, Comparison) or not isinstance(goal := user.formula, Comparison):
+    if not isinstance(statement, Comparison) or not isinstance(user.formula, Comparison):
         return statement
-    return replace(statement, range=(*goal.range, *goal.at, *statement.range))
+    where = (link for link in at_its_point(user.formula)[1] if not curve_terms(link) + composition_terms(link))
+    return replace(statement, range=(*where, *statement.range))

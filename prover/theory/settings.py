@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from prover.graph.model import ACCURACY
 from prover.kernel import terms
-from prover.kernel.functions import substitute, variable
 from prover.kernel.meaning import value
+from prover.kernel.polys import ZERO, Atom, Poly, Rational, lift, total
 from prover.syntax.formulas import Bound, Comparison, Inclusion, Relation, Side, Value, map_terms
-from prover.theory.meanings import Malformed, Statement, Throughout, mentions
+from prover.theory.statements import Malformed, Statement, Throughout, mentions
 
 Fields = Mapping[str, Value]
 SIDES: tuple[Side, ...] = ("deep", "shallow")
@@ -67,7 +67,7 @@ def _identity(stated: Value) -> object:
     return "polynomial" if stated.kind == "monomial" else stated.kind, stated.names, tuple(map(value, stated.terms))
 
 
-def _target(pair: Pair) -> Reasons:
+def _target(pair: Pair) -> list[Inclusion] | None:
     paths: dict[object, list[Inclusion]] = {_identity(pair.easy): []}
     for known in (reached := list(paths)):
         for step in pair.inclusions:
@@ -80,12 +80,16 @@ def _target(pair: Pair) -> Reasons:
 def _is_homogeneous(target: Value | None) -> bool:
     if not target or target.kind not in ("monomial", "polynomial"):
         return bool(target and target.kind in ("product", "exponents"))
-    polynomial, scale = value(target.terms[0]), variable("#scale")
-    if len(polynomial.terms) == 1 and target.kind == "monomial":
-        return True
-    scaled = substitute(polynomial, {x: x.poly * scale.poly for x in polynomial.free if x.name.endswith("#input")})
-    degrees = {dict(m.factors).get(scale, 0) for m in scaled.terms}
-    return len(degrees) == 1 and all(a.op == "variable" or scale not in a.free for a in scaled.atoms)
+    polynomial = value(target.terms[0])
+    inputs = {x for x in polynomial.free if x.name.endswith("#input")}
+
+    def degree(a: Atom, n: Rational) -> Poly | None:
+        if a.op == "power" and a.args[0].atom in inputs and inputs.isdisjoint(a.args[1].free):
+            return a.args[1] * n
+        return lift(n) if a in inputs else ZERO if inputs.isdisjoint(a.free) else None
+
+    degrees = [[degree(a, n) for a, n in m.factors] for m in polynomial.terms]
+    return all(None not in each for each in degrees) and len({total(filter(None, each)) for each in degrees}) == 1
 
 
 def _norm(pair: Pair) -> Reasons:
@@ -250,16 +254,17 @@ def _may_hold(reason: Relation | Inclusion) -> bool:
     return isinstance(reason, Inclusion) or _margin(reason) is not False
 
 
-def includes(inclusion: Inclusion, known: Sequence[Inclusion]) -> Reasons:
+def includes(inclusion: Inclusion, known: Sequence[Inclusion]) -> list[Inclusion] | None:
     """The known inclusions that lead from a part to a whole."""
     return _target(Pair(inclusion.whole, inclusion.part, Setting({}, "deep"), known))
 
 
-def deep_includes_shallow(fields: Fields) -> bool:
-    """Whether each shallow network of this setting is one of its deep networks."""
+def nesting(fields: Fields, inner: Side, outer: Side) -> list[Statement] | None:
+    """The conditions on which each network of one side is, in this setting, a network of the other."""
     if any(Setting(fields, side).by_accuracy for side in SIDES):
-        return False
+        return None
     try:
-        return not carry(Bound("shallow", "size", "upper", _ZERO), fields, Setting(fields, "deep")).conditions
+        carried = carry(Bound(inner, "size", "upper", _ZERO), fields, Setting(fields, outer))
     except Mismatch:
-        return False
+        return None
+    return [condition for condition, _ in carried.conditions]

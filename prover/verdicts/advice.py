@@ -15,7 +15,15 @@ from prover.search.points import truth
 from prover.syntax.formulas import Bound, Comparison, Holds, Inclusion, Relation, terms_in
 from prover.syntax.printer import text
 from prover.theory.goals import Goal
-from prover.theory.meanings import Separation, about_curves, composition_terms, curve_terms, limit_of, mentions
+from prover.theory.statements import (
+    Separation,
+    Statement,
+    about_curves,
+    composition_terms,
+    curve_terms,
+    limit_of,
+    mentions,
+)
 from prover.verdicts import budgets, wording
 from prover.verdicts.answers import Answer, Objection, Question
 from prover.verdicts.mending import adding, holds_at, mending_hypothesis
@@ -45,22 +53,42 @@ def with_advice(objection: Objection, node: Node, question: Question, answer: An
     return replace(
         objection,
         message=message,
-        help="; ".join(filter(None, hints)) or _general(question, objection),
+        help="; ".join(filter(None, hints)) or _general(question, answer, objection),
         fixes=tuple(fixes),
     )
 
 
-def _general(question: Question, objection: Objection) -> str:
+def _general(question: Question, answer: Answer, objection: Objection) -> str:
     statement = question.statement
     if isinstance(statement, Holds | Inclusion):
         return f"`assume {text(statement)}` above this line, if that is so"
-    if isinstance(statement, Separation) and limit_of(statement):
-        return 'both bounds must hold at one accuracy, and a hidden constant or a "small enough ε" may depend on the growing variable unless its own line has `as`'
-    if isinstance(statement, Separation):
-        return "the ratio of the sizes has to tend to infinity: a constant factor is no separation"
-    if about_curves(statement) and not any(about_curves(offer.statement) for offer in question.offers):
+    if not about_curves(statement) or not answer.frame:
+        return "add a `show` line for that goal, or for a step towards it" if objection.rule == "unproved" else ""
+    if not any(about_curves(premise.statement) for premise in answer.frame.premises):
         return "no bound is in use here: a named one needs `using`"
-    return "add a `show` line for that goal, or for a step towards it" if objection.rule == "unproved" else ""
+    bounds = [premise.statement for premise in answer.frame.premises if isinstance(premise.statement, Bound)]
+    limits = [f"`{text(bound)}` {why}" for bound in bounds if (why := _limitation(bound, statement))]
+    if isinstance(statement, Separation):
+        return "; ".join(limits or ["a constant factor is no separation: the ratio of the sizes must tend to infinity"])
+    return "; ".join(limits)
+
+
+def _limitation(bound: Bound, statement: Statement) -> str:
+    """How the bound says less than it may seem to."""
+    limit = limit_of(statement)
+    if limit and bound.hidden and not bound.limit:
+        return f"hides a constant that may depend on {text(limit.variable)}, unless its own line says `{text(limit)}`"
+    if bound.hidden and not isinstance(statement, Separation):
+        return "holds only eventually, and up to a constant that may be anything"
+    if bound.at_error and not mentions(bound.at_error, SIZE, ACCURACY):
+        return f"speaks of the error {text(bound.at_error)} only"
+    if (
+        bound.measure == "size"
+        and not mentions(bound.range, ACCURACY)
+        and (limit or not isinstance(statement, Separation))
+    ):
+        return "holds only for ε that is small enough, which may depend on everything: give it a range with `for`"
+    return "holds on its range only" if bound.range and not bound.at_error else ""
 
 
 def _undefined(objection: Objection, question: Question, model: Model) -> Objection:

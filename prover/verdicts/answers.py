@@ -1,6 +1,6 @@
 """Questions, and what the kernel made of them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from prover.findings import Fix
@@ -11,9 +11,9 @@ from prover.kernel.replay import Model
 from prover.kernel.terms import Term
 from prover.syntax.formulas import Limit
 from prover.theory.framing import Frame
-from prover.theory.meanings import Statement
 from prover.theory.premises import Premise, Support
 from prover.theory.settings import Fields
+from prover.theory.statements import Statement
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Question:
     supposed: tuple[Premise, ...] = ()  # hypotheses beyond those of the scope
     within: Limit | None = None  # it is asked eventually, in this limit
     induction: Term | None = None
+    weighing: bool = False  # it compares two settings, so it may not wait on another such comparison
 
     def offering(self, more: list[Premise]) -> "Question":
         return replace(self, offers=(*self.offers, *more))
@@ -53,7 +54,7 @@ class Answer:
     used: tuple[Premise, ...] = ()
     model: Model | None = None
     left: Formula | None = None
-    dropped: tuple[Objection, ...] = field(default=())  # premises that could not be used
+    dropped: tuple[Objection, ...] = ()  # premises that could not be used
 
     @property
     def holds(self) -> bool:

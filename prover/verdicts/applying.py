@@ -7,9 +7,9 @@ from itertools import product
 from prover.graph.model import Node
 from prover.search.taylor.building import build
 from prover.syntax.formulas import Bound, Comparison, Side
-from prover.theory.meanings import Statement, about_curves, curve_terms
 from prover.theory.premises import Demand, Premise, Support
 from prover.theory.settings import SIDES, Setting
+from prover.theory.statements import Statement, about_curves, curve_terms
 from prover.theory.taylor import rules
 from prover.theory.theorems import Inapplicable, Theorem
 from prover.verdicts import wording

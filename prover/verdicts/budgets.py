@@ -1,7 +1,7 @@
 """The error budget of a composition: each stage's share, and the cheapest way to split a target."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from prover.search.bounds.inversion import plainer, power_law, solve
 from prover.syntax.formulas import ERROR_OF, Bound, Comparison, Relation, Stage
 from prover.syntax.printer import text
 from prover.theory import compositions
-from prover.theory.meanings import Malformed, Statement, composition_terms
+from prover.theory.statements import Malformed, Statement, composition_terms
 from prover.verdicts import wording
 from prover.verdicts.answers import Question
 from prover.verdicts.reasoner import Reasoner
@@ -34,7 +34,7 @@ def _stages(question: Question) -> tuple[Stage, ...]:
 
 
 def _amount(term: Term) -> str:
-    return text(term) if (p := value(term)).free else wording.numeral(p)
+    return wording.shown(plainer(p)) if (p := value(term)).free else wording.numeral(p)
 
 
 def shares(question: Question) -> str:
@@ -45,15 +45,10 @@ def shares(question: Question) -> str:
     if not parts:
         return ""
     each = [f"stage {place} gives {_amount(part)}" for place, part in enumerate(parts[:MOST_STAGES_LISTED], 1)]
-    total = f"its stages add up to an error of {wording.clipped(_total(stages))}"
+    total = f"its stages add up to an error of {wording.clipped(_amount(compositions.total_error(stages)))}"
     if isinstance(question.statement, Bound) and all(stage.size for stage in stages):
         total += f" at size {wording.shown(plainer(value(compositions.total(stages, 'size'))))}"
     return f"{total}: {wording.listed(each)}" if len(parts) > 1 else total
-
-
-def _total(stages: Sequence[Stage]) -> str:
-    total = value(compositions.total_error(stages))
-    return wording.shown(total) if total.free else wording.numeral(total)
 
 
 def figures(question: Question, reasoner: Reasoner) -> Iterator[Figure]:
@@ -86,10 +81,13 @@ def _cost(stage: Stage, weight: Term) -> _Cost | None:
     (x,), own = error.free, as_variable(_ERROR)
     point = solve(error, x, own.poly)
     law = None if point is None else power_law(at(value(stage.size), x, point), own)
-    numbers = [p.value for p in (law[0], -law[1], value(weight))] if law else [None]
-    if not all(n is not None and 1e-30 < n < 1e30 for n in (n and float(n) for n in numbers)):
-        return None
-    return _Cost(*(Fraction(int(n.p), int(n.q)) for n in numbers if n))
+    numbers = [p.value for p in (law[0], -law[1], value(weight))] if law else []
+    fractions = [Fraction(int(n.p), int(n.q)) for n in numbers if n is not None]
+    return _Cost(*fractions) if len(fractions) == 3 and all(map(_is_moderate, fractions)) else None
+
+
+def _is_moderate(amount: Fraction) -> bool:
+    return 1e-30 < amount < 1e30
 
 
 def _rounded(amount: float, way: int) -> Term:
@@ -115,7 +113,7 @@ def cheapest_split(question: Question, reasoner: Reasoner) -> str:
     costs = [cost for pair in zip(stages, compositions.weights(stages), strict=True) if (cost := _cost(*pair))]
     scalable = len({cost.power for cost in costs}) == 1  # then one split serves every target, in proportion
     budget = target if target.op == "number" else _ONE
-    if len(costs) < len(stages) or not 1e-30 < budget.value < 1e30 or (budget is not target and not scalable):
+    if len(costs) < len(stages) or not _is_moderate(budget.value) or (budget is not target and not scalable):
         return ""
     low, high = -600.0, 600.0
     while high - low > 1e-12:
@@ -141,7 +139,8 @@ def cheapest_split(question: Question, reasoner: Reasoner) -> str:
         return ""
     times = "" if budget is target else f" ({text(target)})" if target.args else f" {text(target)}"
     over = "" if budget is target else f"{times}^({text(number(-costs[0].power))})"
-    sentence = f"the cheapest split has errors {wording.listed(text(error) + times for error in errors)}, at size {text(size)}{over}"
+    split_text = wording.listed(text(error) + times for error in errors)
+    sentence = f"the cheapest split has errors {split_text}, at size {text(size)}{over}"
     tight = least and all(holds(link, Relation(_ERROR, ">", _ZERO)) for link in least[1])
     return f"{sentence}; no split takes less than {text(least[0])}{over}" if least and tight else sentence
 

@@ -10,8 +10,9 @@ from prover.graph.model import Cause, Node, Program
 from prover.graph.premises import cause_of
 from prover.kernel.errors import Rejected, TooLarge
 from prover.syntax.formulas import Bound
-from prover.theory.goals import Goal
+from prover.theory.goals import Goal, Lemma
 from prover.theory.premises import Support
+from prover.theory.statements import Malformed
 from prover.verdicts import certificates as stored
 from prover.verdicts import reporting
 from prover.verdicts.answers import Answer, Objection, Question, flagged
@@ -29,11 +30,13 @@ class _Record:
     used: tuple[Node, ...]
     goals: tuple[tuple[Goal, Aim], ...]  # all that were settled on the way
     main: Goal | None
+    steps: tuple[Lemma, ...]
 
 
 class Checker:
-    def __init__(self, program: Program, certificates: object = None) -> None:
-        self._program = program
+    def __init__(self, program: Program, certificates: object = None, figures: bool = True) -> None:
+        """With certificates it replays them and never searches. Without `figures` it skips those of a success."""
+        self._program, self._figures = program, figures
         self._replay = None if certificates is None else stored.Replay(certificates)
         self._reasoner = Reasoner(program.symbols, self._recorded)
         self._records: dict[Node, _Record] = {}
@@ -64,9 +67,17 @@ class Checker:
         from prover.verdicts.narration import narrate
 
         record = self._record(node)
-        return (
-            narrate([(goal, self._oracle(goal, aim)) for goal, aim in record.goals], record.main) if record.main else []
-        )
+        goals = [(goal, aim) for goal, aim in record.goals if goal in record.steps or not isinstance(goal, Lemma)]
+        return narrate([(goal, self._oracle(goal, aim)) for goal, aim in goals], record.main) if record.main else []
+
+    def steps(self, node: Node) -> tuple[Lemma, ...]:
+        """The named steps of the theorems that its proof used."""
+        return self._records[node].steps if node in self._records else ()
+
+    def proof_of_step(self, step: Lemma) -> list[str]:
+        from prover.verdicts.narration import narrate
+
+        return narrate([(step, self._oracle(step, "prove"))], step)
 
     def certificates(self) -> dict[str, Any]:
         goals = dict.fromkeys(asked for record in self._records.values() for asked in record.goals)
@@ -80,6 +91,11 @@ class Checker:
         from prover.verdicts.searching import search
 
         return search
+
+    @cached_property
+    def _adviser(self) -> Reasoner:
+        """What it settles is no part of any verdict, and stays out of the certificates."""
+        return Reasoner(self._program.symbols, self._oracle)
 
     def _recorded(self, goal: Goal, aim: Aim) -> Settled | Open:
         if isinstance(found := self._oracle(goal, aim), Settled):
@@ -115,23 +131,16 @@ class Checker:
         try:
             self._keep(node, *judge(node, self._reasoner, self._standing, own_steps))
         except (TooLarge, RecursionError) as excess:
-            self._keep(
-                node,
-                None,
-                flagged(Objection("too-large", f"this is too large to check: {excess}", "split it into steps")),
-            )
-        except Rejected as fault:
-            self._keep(
-                node, None, flagged(Objection("malformed-bound", f"this has no meaning for the kernel: {fault}"))
-            )
+            objection = Objection("too-large", f"this is too large to check: {excess}", "split it into steps")
+            self._keep(node, None, flagged(objection))
+        except (Malformed, Rejected) as fault:
+            self._keep(node, None, flagged(Objection("malformed-bound", str(fault))))
 
     def _keep(self, node: Node, question: Question | None, answer: Answer) -> None:
         if self._replay and answer.status == "unproved" and not answer.objections:
             answer = replace(answer, objections=(reporting.uncertified(answer, self._replay),))
-        advise = not self._replay and node.file == self._program.file
-        findings = reporting.report(
-            node, question, answer, Reasoner(self._program.symbols, self._oracle) if advise and question else None
-        )
+        advise = not self._replay and node.file == self._program.file and (self._figures or not answer.holds)
+        findings = reporting.report(node, question, answer, self._adviser if advise else None)
         inherited = next((objection.cause for objection in answer.objections if objection.cause), None)
         errors = [found for found in findings.diagnostics if found.severity == "error"]
         standing = (
@@ -141,12 +150,13 @@ class Checker:
         )
         used = tuple(dict.fromkeys(source for premise in answer.used for source in premise.nodes))
         main = answer.frame.goal if answer.frame and answer.status in ("holds", "refuted") else None
-        self._records[node] = _Record(findings, standing, used, tuple(self._settled), main)
+        steps = tuple(dict.fromkeys(step for premise in answer.used for step in premise.steps))
+        self._records[node] = _Record(findings, standing, used, tuple(self._settled), main, steps)
         self._settled = {}
 
 
-def check_program(program: Program, certificates: object = None) -> Findings:
-    checker = Checker(program, certificates)
+def check_program(program: Program, certificates: object = None, figures: bool = True) -> Findings:
+    checker = Checker(program, certificates, figures)
     found = [checker.check(node) for node in checker.pending]
     results = sorted((result for each in found for result in each.results), key=lambda result: result.span)
     diagnostics = [*program.diagnostics, *(diagnostic for each in found for diagnostic in each.diagnostics)]

@@ -1,26 +1,21 @@
-"""Hypotheses that have nothing to do with a goal can still contradict each other, or have no known model."""
+"""Contradictions among hypotheses and premises, which are reported and never used, and hypotheses that cannot last."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from prover.graph.model import Node, Symbol
 from prover.graph.scopes import Block, Scope
 from prover.kernel.formulas import FALSE
-from prover.syntax.formulas import Comparison, Eventually, Order, Tends, terms_in
+from prover.syntax.formulas import Comparison, terms_in
+from prover.syntax.printer import text
 from prover.theory.framing import Frame
 from prover.theory.goals import Goal
-from prover.theory.meanings import about_curves
-from prover.theory.premises import Premise
-from prover.verdicts.oracle import Open, Oracle
-
-
-def restricts_variables(node: Node) -> bool:
-    return isinstance(node.formula, Comparison | Eventually | Order | Tends) and not about_curves(node.formula)
-
-
-def as_hypothesis(node: Node) -> Premise:
-    assert node.formula
-    return Premise(node.formula, nodes=(node,))
+from prover.theory.premises import as_assumed, restricts_variables
+from prover.theory.statements import about_curves
+from prover.verdicts import wording
+from prover.verdicts.answers import Objection, Question
+from prover.verdicts.constants import namesake_frames
+from prover.verdicts.oracle import Open, Oracle, Settled
 
 
 @dataclass
@@ -31,7 +26,7 @@ class _Ledger:
     doubtful: list[list[Node]] = field(default_factory=list)
 
 
-class Background:
+class _Background:
     """Looks at each group of linked hypotheses once, when the first goal that is not about it comes by."""
 
     def __init__(self, symbols: Mapping[str, Symbol], oracle: Oracle) -> None:
@@ -61,9 +56,64 @@ class Background:
     def _examine(self, group: list[Node], ledger: _Ledger) -> None:
         for node in group:
             ledger.waiting.pop(node, None)
-        frame = Frame(Comparison(()), {}, list(map(as_hypothesis, group)), [], self._symbols)
+        frame = Frame(Comparison(()), {}, list(map(as_assumed, group)), [], self._symbols)
         found = self._oracle(Goal(frame.absurdity.hypotheses, FALSE), "decide")
         if isinstance(found, Open):
             ledger.doubtful.append(group)
         elif not found.model:
             ledger.contradictory.append([node for premise in frame.behind(found.used) for node in premise.nodes])
+
+
+class Inspector:
+    """Looks for reasons not to try a goal at all."""
+
+    def __init__(self, symbols: Mapping[str, Symbol], oracle: Oracle) -> None:
+        self._oracle, self._background = oracle, _Background(symbols, oracle)
+
+    def contradiction(self, question: Question, frame: Frame) -> Objection | None:
+        if elsewhere := self._background.contradiction(question.scope, _linked(frame)):
+            return _inconsistent([wording.named(node, question.file) for node in elsewhere])
+        return self._absurd(question, frame, frame.absurdity) if frame.absurdity.hypotheses else None
+
+    def clash(self, question: Question, frame: Frame) -> Objection | None:
+        """Bounds that no curves can meet. One that was shown has already passed this test."""
+        bounds = [premise for premise in frame.premises if about_curves(premise.statement)]
+        if not bounds or (len(bounds) == 1 and bounds[0].nodes and bounds[0].nodes[0].kind == "show"):
+            return None
+        given = tuple(f for f in frame.goal.hypotheses if f not in frame.range)
+        return self._absurd(question, frame, Goal(given, FALSE, frame.goal.laws))
+
+    def tie(self, question: Question, frame: Frame) -> Objection | None:
+        if not frame.ties or isinstance(found := self._oracle(frame.ties, "prove"), Settled):
+            return None
+        moving, source = wording.listed(text(limit.variable) for limit in frame.limits), frame.sources.get(found.left)
+        what = wording.premise_name(source, question.file) if source else f"`{wording.goal_text(found.left)}`"
+        message = f"the hypothesis {what} mentions {moving}, and was not shown to hold eventually"
+        help = f"everything else stays fixed as {moving} moves: write what depends on {moving} as a formula in it"
+        return Objection("tied-variable", message, help)
+
+    def namesake(self, question: Question, frame: Frame) -> Objection | None:
+        tie = next(filter(None, (self.tie(question, moved) for moved in namesake_frames(question, frame))), None)
+        help = "bounds bind N and ε themselves: use a `for` range or a definition, or rename the `let` variable"
+        return tie and replace(tie, help=help)
+
+    def has_doubts(self, question: Question, frame: Frame) -> bool:
+        """Whether some hypothesis in force, which a counterexample leaves alone, has no known model."""
+        return bool(self._background.doubt(question.scope, _linked(frame)))
+
+    def _absurd(self, question: Question, frame: Frame, goal: Goal) -> Objection | None:
+        if isinstance(found := self._oracle(goal, "contradict"), Open):
+            return None
+        culprits = [wording.premise_name(premise, question.file) for premise in frame.behind(found.used)]
+        culprits += ["the range of this line"] if found.used.intersection(frame.range) else []
+        return _inconsistent(list(dict.fromkeys(culprits)) or ["what is declared of its constants"])
+
+
+def _linked(frame: Frame) -> set[Node]:
+    return {node for premise in frame.hypotheses for node in premise.nodes}
+
+
+def _inconsistent(culprits: list[str]) -> Objection:
+    verb = "contradict each other" if len(culprits) > 1 else "cannot hold"
+    help = "anything follows from a contradiction, so it is never used: correct or remove what is wrong"
+    return Objection("inconsistent", f"{wording.listed(culprits)} {verb}", help)

@@ -1,19 +1,20 @@
 """What an accepted statement yields beyond its verdict. The kernel has checked every figure."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from prover.findings import Figure
 from prover.graph.model import ACCURACY, SIZE
 from prover.kernel.formulas import LIMITS
 from prover.kernel.meaning import as_variable, value
-from prover.kernel.terms import Term, apply, number
+from prover.kernel.terms import Term, apply, number, replace
 from prover.search.bounds.inversion import growth, ratio, reciprocal
 from prover.search.display import poly_term
 from prover.syntax.formulas import Bound, Eventually, Limit, Order, Side
 from prover.syntax.printer import text
 from prover.theory.goals import Goal
-from prover.theory.meanings import N, Separation, about_curves, limit_of, mentions
+from prover.theory.statements import N, Separation, about_curves, limit_of, mentions
 from prover.verdicts import budgets
 from prover.verdicts.answers import Answer, Question
 from prover.verdicts.rates import EXAMPLE_ACCURACY, SIGNS, Rates
@@ -94,6 +95,7 @@ def _path(rates: Rates, limit: Limit | None) -> _Path | None:
 
 def _gap(rates: Rates, limit: Limit | None) -> Iterator[Figure]:
     if not (path := _path(rates, limit)):
+        yield from () if limit else _least_gap(rates)
         return
     quotient = apply("div", path.shallow, path.deep)
     if path.limit.variable is not SIZE:
@@ -115,3 +117,13 @@ def _gap(rates: Rates, limit: Limit | None) -> Iterator[Figure]:
         ):
             label += ", and the shallow size outgrows every power of the deep size"
         yield Figure("gap", label, "")
+
+
+def _least_gap(rates: Rates) -> Iterator[Figure]:
+    """When neither rate can be inverted: whether deep networks of size N^p match shallow ones of size N."""
+    errors = [bound.term for side in SIGNS if (bound := rates.bounds.get(side)) and bound.measure == "error"]
+    for power in (Fraction(1, 2), Fraction(9, 10), Fraction(99, 100)) if len(errors) == 2 else ():
+        smaller = replace(errors[0], {SIZE: apply("pow", SIZE, number(power))})
+        if rates.holds(Order(smaller, "o", errors[1], Limit(SIZE, "oo"))):
+            yield Figure("gap", "the gap between these bounds is at least polynomial in the size", "")
+            return

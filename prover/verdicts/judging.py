@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from prover.graph.model import Node
 from prover.syntax.formulas import Bound, Side
-from prover.theory.meanings import Separation, about_curves
 from prover.theory.premises import Premise, fields_of
+from prover.theory.statements import Separation, about_curves
+from prover.theory.theorems import has_theorems
 from prover.verdicts import wording
 from prover.verdicts.answers import Answer, Objection, Question, flagged
 from prover.verdicts.offers import Gathering, Standing
@@ -22,40 +23,46 @@ def judge(
     statement = node.formula or Separation(node.limit)
     asked = Question(statement, fields_of(node), node.scope, node.file, induction=node.induction)
     gathering = Gathering(node, asked, reasoner, standing)
-    question, set_aside = gathering.question, gathering.objections
-    if not about_curves(statement):
-        own = {use.node for use in node.uses}
-        set_aside = [
-            o
-            for o in set_aside
-            if o.premise in own or not (o.premise and o.premise.formula and about_curves(o.premise.formula))
-        ]
-    earlier = [*gathering.standing(own_steps), *gathering.earlier(question)]
+    question = gathering.question
+    set_aside = [objection for objection in gathering.objections if _bears_on(node, objection)]
     if node.kind == "claim":
-        question, earlier = (
-            question.offering([p for p in earlier if about_curves(p.statement)]),
-            [p for p in earlier if not about_curves(p.statement)],
-        )
+        unnamed = (premise for premise in gathering.earlier(question) if about_curves(premise.statement))
+        question = question.offering([*gathering.standing(own_steps), *unnamed])
         frame, dropped = reasoner.frame(question)
-        if missing := missing_half(node, list(frame.premises), [*set_aside, *dropped]):
+        if missing := _missing_half(node, frame.premises, [*set_aside, *dropped]):
             return question, flagged(missing, *set_aside, *dropped)
     if gathering.undischarged:
         return question, flagged(*gathering.undischarged)
+    if node.kind == "show" and about_curves(statement) and has_theorems(question.fields):
+        from prover.verdicts.applying import with_theorems
+
+        question, reasons = with_theorems(question, node, reasoner, gathering)
+        set_aside += reasons
 
     answer = reasoner.decide(question)
-    if (
-        not answer.holds
-        and not (node.uses and (set_aside or answer.dropped))
-        and (earlier := _worth_adding(earlier, question, answer, reasoner))
+    faulty = node.uses and (set_aside or answer.dropped)  # an earlier line is not to paper over a premise that it names
+    if not (answer.holds or faulty) and (
+        more := _worth_adding(gathering.earlier(question), question, answer, reasoner)
     ):
-        question = question.offering(earlier)
+        question = question.offering(more)
         answer = reasoner.decide(question)
-    dropped = (*set_aside, *(answer.dropped if about_curves(statement) else ()))
-    if dropped and answer.status in ("refuted", "unproved"):
-        # What was set aside might have carried it, so it is neither refuted nor merely hard.
-        blocking = tuple(o for o in dropped if o.premise or answer.status == "unproved")
-        answer = Answer("flagged", answer.frame, blocking) if blocking else answer
-    return question, replace(answer, dropped=dropped)
+    return question, _in_view_of(answer, (*set_aside, *(answer.dropped if about_curves(statement) else ())))
+
+
+def _bears_on(node: Node, objection: Objection) -> bool:
+    """A line of plain arithmetic does not depend on the bounds of its claim."""
+    premise = objection.premise
+    if node.kind == "claim" or about_curves(node.formula) or not premise:
+        return True
+    return not about_curves(premise.formula) or any(use.node is premise for use in node.uses)
+
+
+def _in_view_of(answer: Answer, set_aside: tuple[Objection, ...]) -> Answer:
+    """A premise that was set aside might have carried the line, so it is neither refuted nor merely hard."""
+    blocking = tuple(objection for objection in set_aside if objection.premise or answer.status == "unproved")
+    if blocking and answer.status in ("refuted", "unproved"):
+        answer = Answer("flagged", answer.frame, blocking)
+    return replace(answer, dropped=set_aside)
 
 
 def _worth_adding(earlier: list[Premise], question: Question, answer: Answer, reasoner: Reasoner) -> list[Premise]:
@@ -78,7 +85,7 @@ def is_half(statement: object, side: Side) -> bool:
     )
 
 
-def missing_half(claim: Node, premises: list[Premise], set_aside: list[Objection]) -> Objection | None:
+def _missing_half(claim: Node, premises: Sequence[Premise], set_aside: list[Objection]) -> Objection | None:
     def reasons(side: Side) -> str:
         lost = (
             o.premise

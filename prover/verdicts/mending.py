@@ -15,8 +15,8 @@ from prover.search.display import poly_term
 from prover.search.points import truth
 from prover.syntax.formulas import Comparison, Relation
 from prover.syntax.printer import text
-from prover.theory.meanings import about_curves, limit_of, mentions, terms_of
 from prover.theory.premises import Premise
+from prover.theory.statements import about_curves, limit_of, mentions, terms_of
 from prover.verdicts.answers import Answer, Question
 from prover.verdicts.reasoner import Reasoner
 

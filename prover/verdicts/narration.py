@@ -4,18 +4,17 @@ inside of each piece of arithmetic.
 
 from collections.abc import Iterator, Sequence
 
-from prover.kernel.formulas import FALSE, Formula
-from prover.kernel.replay import steps_in_order
+from prover.kernel.formulas import FALSE, LIMITS, Formula, both, implies, instance, unfolded
+from prover.kernel.replay import Model, steps_in_order
 from prover.kernel.rules import Step
 from prover.theory import curves
-from prover.theory.goals import Goal
+from prover.theory.goals import Goal, Lemma
 from prover.verdicts import wording
 from prover.verdicts.oracle import Open, Settled
 
 _SILENT = ("conjoin", "part", "integral")
 _REASONS = {
     "clash": "which are opposites",
-    "detach": "",
     "cases": "in each of the cases",
     "combine": "by adding multiples and products",
     "antisymmetry": "by both inequalities",
@@ -39,8 +38,11 @@ def narrate(settled: Sequence[tuple[Goal, Settled | Open]], main: Goal) -> list[
     lines: list[str] = []
     for goal, outcome in [*(pair for pair in found if pair[0].statement is not main.statement and not refuted), *last]:
         if outcome.model:
-            lines.append(f"Counterexample: {wording.assignments(wording.counterexample(outcome.model))}.")
-        elif outcome.evidence.proof.premises or goal.statement is main.statement:
+            return list(_checked_at(goal, outcome.model))
+        if isinstance(goal, Lemma) and goal is not main:
+            lines += _summary(goal, outcome.evidence.proof)
+            continue
+        if outcome.evidence.proof.premises or goal.statement is main.statement:
             lines.append(f"To prove: {wording.spelt_out(goal.statement)}.")
         else:
             continue
@@ -48,78 +50,135 @@ def narrate(settled: Sequence[tuple[Goal, Settled | Open]], main: Goal) -> list[
     return lines
 
 
+def _summary(step: Lemma, proof: Step) -> Iterator[str]:
+    """A named step has a node of its own, where its proof is told."""
+    count = sum(1 for _ in steps_in_order(proof))
+    said = implies(both(*step.hypotheses), step.statement) if proof.premises and step.hypotheses else step.statement
+    yield f"Step `{step.name}`: {step.says}."
+    yield f"    {wording.goal_text(said)}    [in {count} checked step{'s' * (count > 1)}]"
+
+
+def _checked_at(goal: Goal, model: Model) -> Iterator[str]:
+    yield f"Counterexample: {wording.assignments(wording.counterexample(model)) or 'it is false as it stands'}."
+    if goal.given:
+        yield "These are known, and hold there:" if goal.known_curves else "The kernel checks that it meets:"
+        yield from (f"  {wording.spelt_out(f)}" for f in goal.given)
+    yield f"The kernel checks that this fails: {wording.spelt_out(goal.statement)}."
+
+
 def _is_cut(step: Step) -> bool:
     return step.rule == "detach" and step.premises[0].rule == "discharge"
 
 
-def _in_reading_order(step: Step) -> Sequence[Step]:
-    """A lemma is read before the proof that assumes it."""
-    return (step.premises[1], *step.premises[0].premises) if _is_cut(step) else step.premises
+def _is_rewriting(step: Step) -> bool:
+    """Equations that only move between spellings of one quantity."""
+    plain_axiom = step.rule == "axiom" and step.data[0] in ("exp_log", "hold", "inverse")
+    return step.conclusion.op == "zero" and (plain_axiom or step.rule in ("combine", "congruence"))
 
 
 class _Telling:
+    """Each step is told when it is first needed. A lemma's proof is told where the lemma is assumed."""
+
     def __init__(self, goal: Goal, proof: Step) -> None:
         self.lines: list[str] = []
-        self._goal = goal
-        self._line_of: dict[Formula, list[int]] = {}
-        self._lines_of: dict[Step, list[int]] = {}
+        self._given, self._laws, self._last = set(goal.given), goal.laws, proof
+        self._cited: dict[Step, list[int]] = {}
+        self._told: dict[tuple[str, bool], list[int]] = {}
+        self._lemmas: dict[Formula, Step] = {}
+        self._witnesses: dict[Formula, Step] = {}
         self._about_curves: set[Step] = set()
         for step in steps_in_order(proof):
-            if curves.occur_in(step.conclusion) or self._about_curves.intersection(step.premises):
-                self._about_curves.add(step)
-        for step in self._order(proof):
-            self._lines_of[step] = self._line_of[step.conclusion] = self._tell(step)
+            self._survey(step)
+        for step in self._in_order(proof):
+            self._cited[step] = self._tell(step)
+
+    def _survey(self, step: Step) -> None:
+        if curves.occur_in(step.conclusion) or self._about_curves.intersection(step.premises):
+            self._about_curves.add(step)
+        if _is_cut(step):
+            self._lemmas.setdefault(step.premises[1].conclusion, step.premises[1])
+        elif step.rule == "limit":
+            self._lemmas.update({unfolded(known.conclusion): known for known in step.premises[1:]})
+        elif step.rule == "obtain":
+            existence = step.premises[0].conclusion
+            self._witnesses[instance(existence.body, {existence.bound: step.data[0].poly})] = step
+
+    def _sources(self, step: Step) -> Sequence[Step]:
+        if step.rule == "assume" and step.conclusion not in self._given:
+            named = self._witnesses.get(step.conclusion)
+            return named.premises[:1] if named else list(filter(None, [self._lemmas.get(step.conclusion)]))
+        if _is_cut(step):
+            return step.premises[0].premises
+        return {"obtain": step.premises[1:], "limit": step.premises[:1]}.get(step.rule, step.premises)
 
     def _is_folded(self, step: Step) -> bool:
-        return bool(self._about_curves) and step not in self._about_curves and step.rule not in ("part", "conjoin")
+        in_arithmetic = step.rule not in _SILENT and not (step.rule == "assume" and step.conclusion not in self._lemmas)
+        return bool(self._about_curves) and step not in self._about_curves and in_arithmetic and self._is_pure(step)
+
+    def _is_pure(self, step: Step) -> bool:
+        return not any(curves.occur_in(inner.conclusion) for inner in self._behind(step))
+
+    def _behind(self, step: Step) -> list[Step]:
+        """A step and all that it comes from, as far as the facts about the curves and what was supposed."""
+        found, seen = [step], {step}
+        for inner in found:
+            if not curves.occur_in(inner.conclusion) and inner.conclusion not in self._witnesses:
+                found += (new := [source for source in self._sources(inner) if source not in seen])
+                seen.update(new)
+        return found
 
     def _below(self, step: Step) -> Sequence[Step]:
-        if not self._is_folded(step):
-            return _in_reading_order(step)
-        return [
-            s for s in steps_in_order(step) if s is not step and s.rule == "assume" and s.conclusion in self._goal.given
-        ]
+        if self._is_folded(step):
+            inside = (s for s in self._behind(step) if s is not step and s.rule == "assume")
+            return [s for s in inside if s.conclusion in self._given or s.conclusion in self._witnesses]
+        if step.rule == "detach" and not _is_cut(step) and self._is_side_condition(step.premises[1]):
+            return step.premises[:1]
+        return self._sources(step)
 
-    def _order(self, proof: Step) -> Iterator[Step]:
-        stack = [(proof, False)]
+    def _is_side_condition(self, step: Step) -> bool:
+        return bool(self._about_curves) and step not in self._about_curves and self._is_pure(step)
+
+    def _in_order(self, proof: Step) -> Iterator[Step]:
+        stack, begun = [(proof, False)], set[Step]()
         while stack:
             step, ready = stack.pop()
-            if step in self._lines_of:
-                continue
-            if step.conclusion in self._line_of and step.conclusion is not FALSE:
-                self._lines_of[step] = self._line_of[step.conclusion]
-            elif ready:
+            if ready:
                 yield step
-            else:
+            elif step not in begun:
+                begun.add(step)
                 stack += [(step, True), *((below, False) for below in reversed(self._below(step)))]
 
+    def _is_silent(self, step: Step) -> bool:
+        if step.rule == "assume":
+            return bool(self._sources(step)) and step.conclusion not in self._witnesses and not self._is_folded(step)
+        if step.rule == "specialise":
+            return step.conclusion.op in ("implies", "forall")
+        evident = step.rule == "combine" and not step.premises
+        return step.rule in (*_SILENT, "obtain") or _is_cut(step) or evident or _is_rewriting(step)
+
     def _tell(self, step: Step) -> list[int]:
-        below = self._below(step)
-        cited = sorted({line for premise in below for line in self._lines_of[premise]})
-        folded = self._is_folded(step) and step.premises
-        if not folded and (_is_cut(step) or step.rule == "obtain") and below[-1].conclusion is step.conclusion:
-            return self._lines_of[below[-1]]
-        if (
-            step.rule in _SILENT
-            or (step.rule == "combine" and not step.premises and self.lines)
-            or (step.rule == "specialise" and step.conclusion.op in ("implies", "forall"))
-        ):
+        cited = sorted({line for source in self._below(step) for line in self._cited.get(source, ())})
+        sentence, supposed = wording.spelt_out(step.conclusion), step.rule == "assume" and not self._sources(step)
+        ends_untold = step is self._last and (sentence, False) not in self._told and (sentence, True) not in self._told
+        if self._is_silent(step) and not ends_untold:
             return cited
-        sources = f"from {', '.join(f'({line})' for line in cited)}" if cited else ""
-        reason = ", ".join(filter(None, [sources, self._arithmetic(step) if folded else self._reason(step)]))
-        self.lines.append(f"({len(self.lines) + 1}) {wording.spelt_out(step.conclusion)}    [{reason}]")
-        return [len(self.lines)]
+        if (sentence, supposed) not in self._told or step.conclusion is FALSE:
+            sources = f"from {', '.join(f'({line})' for line in cited)}" if cited else ""
+            reason = ", ".join(filter(None, [sources, self._reason(step)]))
+            self.lines.append(f"({len(self.lines) + 1}) {sentence}    [{reason or 'evidently'}]")
+            self._told[sentence, supposed] = [len(self.lines)]
+        return self._told[sentence, supposed]
 
     def _reason(self, step: Step) -> str:
+        if self._is_folded(step) and len(inside := self._behind(step)) > 1:
+            far = any(s.rule == "assume" and not s.conclusion.plain for s in inside)
+            return "far enough in the limit" if far and step.conclusion.op not in LIMITS else "by arithmetic"
         match step.rule, step.data:
+            case "assume", _ if step.conclusion in self._given:
+                return "true of error curves" if step.conclusion in self._laws else "given"
             case "assume", _:
-                return (
-                    "true of error curves"
-                    if step.conclusion in self._goal.laws
-                    else "given"
-                    if step.conclusion in self._goal.given
-                    else "supposed"
-                )
+                named = self._witnesses.get(step.conclusion)
+                return f"calling it {wording.shown(named.data[0].poly)}" if named else "supposed"
             case "axiom", [str(name), *_]:
                 return f"by the axiom {name}"
             case "specialise", [point]:
@@ -128,12 +187,6 @@ class _Telling:
                 return f"namely {wording.shown(point)}"
             case "generalise", [x]:
                 return f"since {wording.shown(x.poly)} was arbitrary"
-            case "combine", _ if not step.premises:
-                return "evidently"
-        return _REASONS.get(step.rule, "")
-
-    @staticmethod
-    def _arithmetic(step: Step) -> str:
-        inside = list(steps_in_order(step))
-        kind = "comparing growth" if any(s.rule == "limit" for s in inside) else "arithmetic"
-        return f"by {kind}, in {len(inside)} checked steps"
+            case "detach", _ if not _is_cut(step) and self._is_side_condition(step.premises[1]):
+                return "whose conditions hold"
+        return _REASONS.get(step.rule, "") if step.premises or step.rule == "enclose" else ""

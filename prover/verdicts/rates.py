@@ -16,8 +16,8 @@ from prover.search.constants import enclosure
 from prover.search.display import poly_term
 from prover.syntax.formulas import Bound, Comparator, Comparison, Relation, Side
 from prover.theory.goals import Goal
-from prover.theory.meanings import EPSILON, N, Statement, limit_of, mentions
 from prover.theory.premises import Premise
+from prover.theory.statements import EPSILON, N, Statement, limit_of, mentions
 from prover.verdicts.answers import Question
 from prover.verdicts.judging import is_half
 from prover.verdicts.reasoner import Reasoner

@@ -4,205 +4,142 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from prover.graph.model import Node, Symbol
-from prover.kernel.formulas import FALSE, LIMITS, Formula
+from prover.kernel.formulas import LIMITS, Formula
 from prover.syntax.formulas import Bound, Comparison, FreeOf, Holds, Inclusion, Relation
-from prover.syntax.names import written
+from prover.syntax.printer import text
 from prover.theory import curves, settings
-from prover.theory.dependence import dependence
-from prover.theory.framing import NESTED, Frame, meaning_in
+from prover.theory.dependence import reached
+from prover.theory.framing import Frame, meaning_in
 from prover.theory.goals import Goal
-from prover.theory.meanings import Malformed, Statement, about_curves, limit_of, terms_of
-from prover.theory.premises import Premise, Support, fields_of, in_force
+from prover.theory.premises import Premise, as_assumed, in_force, restricts_variables
 from prover.theory.settings import Mismatch, Setting
+from prover.theory.statements import Malformed, Statement, about_curves, limit_of, terms_of
 from prover.verdicts import wording
 from prover.verdicts.answers import Answer, Objection, Question, flagged
-from prover.verdicts.consistency import Background, as_hypothesis, restricts_variables
+from prover.verdicts.consistency import Inspector
+from prover.verdicts.constants import false_constant, false_constant_in
 from prover.verdicts.oracle import Aim, Open, Oracle, Settled
 
 PROPOSITIONS = (Holds, Inclusion, FreeOf)
-
-
-def assumed(node: Node) -> Support:
-    """What a premise that nothing proves rests on: itself. An assumed inclusion only says what the classes are."""
-    return (
-        Support()
-        if isinstance(node.formula, Inclusion) and node.kind == "assume"
-        else Support(((node, node.probability),))
-    )
+Inclusions = Mapping[Inclusion, Premise]
 
 
 class Reasoner:
     def __init__(self, symbols: Mapping[str, Symbol], oracle: Oracle) -> None:
         self.symbols, self.oracle = symbols, oracle
-        self._background = Background(symbols, oracle)
+        self._inspector = Inspector(symbols, oracle)
 
     def prove(self, question: Question, aim: Aim = "prove") -> Answer:
         """Look for a proof only, and take it that the premises are consistent."""
-        return self._answer(question, aim, thorough=False)
+        return self._answer(question, aim)
 
     def decide(self, question: Question) -> Answer:
-        return self._answer(question, "decide", thorough=True)
+        return self._answer(question, "decide")
 
-    def _answer(self, question: Question, aim: Aim, thorough: bool) -> Answer:
+    def _answer(self, question: Question, aim: Aim) -> Answer:
         if isinstance(statement := question.statement, FreeOf):
             if objection := self._dependence(question, statement):
                 return flagged(objection)
             question = replace(question, statement=Comparison((Relation(statement.term, "=", statement.term),)))
         try:
             frame, dropped = self.frame(question)
-            if objection := next(filter(None, self._faults(question, frame, thorough)), None):
+            faults = self._faults(question, frame) if aim == "decide" else [self._inspector.tie(question, frame)]
+            if objection := next(filter(None, faults), None):
                 return Answer("flagged", frame, (objection,), dropped=dropped)
-            hopeless = dropped and about_curves(question.statement)  # a model would not meet the premises left out
-            no_model = hopeless or isinstance(question.statement, PROPOSITIONS)
-            found = self.oracle(frame.goal, "prove" if no_model and aim == "decide" else aim)
+            found = self.oracle(frame.goal, "prove" if aim == "decide" and not _has_models(frame, dropped) else aim)
         except Malformed as fault:
             return flagged(Objection("malformed-bound", str(fault)))
         if isinstance(found, Settled) and not found.model:
-            nested = [Premise(Comparison(()), support=Support(trusts=(NESTED,)))] * (frame.nesting in found.used)
-            return Answer("holds", frame, used=(*frame.behind(found.used), *nested), dropped=dropped)
-        answer = self._failure(question, frame, found) if thorough else Answer("unproved", frame)
+            return Answer("holds", frame, used=tuple(frame.behind(found.used)), dropped=dropped)
+        answer = self._failure(question, frame, found) if aim == "decide" else Answer("unproved", frame)
         return replace(answer, dropped=dropped)
 
     def frame(self, question: Question) -> tuple[Frame, tuple[Objection, ...]]:
-        """Also gives the premises that say nothing in the question's setting."""
+        """Also gives an objection to each premise that says nothing in the question's setting."""
         statement, relevant = question.statement, self._relevant(question)
-        others = [node for node in relevant if node.formula and not restricts_variables(node)]
-        offers = [
-            *question.offers,
-            *(replace(as_hypothesis(n), fields=fields_of(n), support=assumed(n)) for n in others),
-        ]
+        hypotheses = [*map(as_assumed, filter(restricts_variables, relevant)), *question.supposed]
+        offers = [*question.offers, *(as_assumed(node) for node in relevant if not restricts_variables(node))]
         inclusions = {offer.statement: offer for offer in offers if isinstance(offer.statement, Inclusion)}
-        premises, dropped = [], []
-        for offer in offers:
-            if about_curves(offer.statement):
-                carried = self._carried(offer, question, inclusions)
-                dropped += [carried] if isinstance(carried, Objection) else []
-                premises += [carried] if isinstance(carried, Premise) else []
-            elif not isinstance(offer.statement, PROPOSITIONS) or (
-                offer.statement == statement and not isinstance(statement, FreeOf)
-            ):
-                premises.append(offer)
+        found = [
+            self._carried(offer, question, inclusions) if about_curves(offer.statement) else offer
+            for offer in offers
+            if not isinstance(offer.statement, PROPOSITIONS) or offer.statement == statement
+        ]
         if isinstance(statement, Inclusion) and (path := settings.includes(statement, list(inclusions))) is not None:
-            premises.append(Premise(statement).thanks_to(inclusions[step] for step in path))
-        hypotheses = [*map(as_hypothesis, filter(restricts_variables, relevant)), *question.supposed]
+            found.append(Premise(statement).thanks_to(inclusions[step] for step in path))
+        premises = [premise for premise in found if isinstance(premise, Premise)]
         frame = Frame(
             statement, question.fields, hypotheses, premises, self.symbols, question.within, question.induction
         )
-        return frame, tuple(dropped)
+        return frame, tuple(objection for objection in found if isinstance(objection, Objection))
 
-    def _relevant(self, question: Question) -> list[Node]:
-        statements = [question.statement, question.within, *question.fields.values()]
+    @staticmethod
+    def _relevant(question: Question) -> list[Node]:
+        parts = [question.statement, question.within, *question.fields.values()]
         for premise in (*question.offers, *question.supposed):
-            statements += [premise.statement, *premise.fields.values()]
-        return question.scope.about(term for part in statements for term in terms_of(part) if term.name)
+            parts += [premise.statement, *premise.fields.values()]
+        return question.scope.about(term for part in parts for term in terms_of(part) if term.name)
 
-    def _carried(
-        self, offer: Premise, question: Question, inclusions: Mapping[Inclusion, Premise]
-    ) -> Premise | Objection:
+    def _carried(self, offer: Premise, question: Question, inclusions: Inclusions) -> Premise | Objection:
         source = offer.nodes[0] if offer.nodes else None
-        name = wording.premise_name(offer, question.file)
         try:
             if source and source.file != question.file:
                 settings.require_stated(offer.fields)
             if not isinstance(bound := offer.statement, Bound):
                 settings.require_same(offer.fields, question.fields)
-                meaning_in(question.fields).formula(bound)
                 return offer
             carried = settings.carry(bound, offer.fields, Setting(question.fields, bound.side), list(inclusions))
             meaning_in(question.fields).formula(carried.bound)
             reasons = [inclusions[step] for step in carried.inclusions]
-            for condition, mismatch in carried.conditions:
-                reasons += self._condition(question, condition, mismatch)
+            reasons += [used for condition in carried.conditions for used in self._condition(question, *condition)]
         except Mismatch as mismatch:
-            return Objection("setting-mismatch", *wording.mismatch_text(name, mismatch, offer.statement), source)
+            message, help = wording.mismatch_text(wording.premise_name(offer, question.file), mismatch, offer.statement)
+            return Objection("setting-mismatch", message, help, source)
         except Malformed as fault:
-            return Objection("malformed-bound", f"{name} is no bound here: {fault}", premise=source)
+            message = f"{wording.premise_name(offer, question.file)} is no bound here: {fault}"
+            return Objection("malformed-bound", message, premise=source)
         return replace(offer, statement=carried.bound, power=carried.power).thanks_to(reasons, carried.trusts)
 
     def _condition(self, question: Question, condition: Statement, mismatch: Mismatch) -> Sequence[Premise]:
         offers = tuple(offer for offer in question.offers if not about_curves(offer.statement))
         within = question.within or limit_of(question.statement)
-        answer = self.prove(replace(question, statement=condition, offers=offers, within=within, induction=None))
-        if not answer.holds:
-            raise replace(mismatch, why=f"{mismatch.why}, and `{wording.said(condition)}` was not shown")
-        return answer.used
+        asked = replace(question, statement=condition, offers=offers, within=within, induction=None)
+        if not question.weighing and (answer := self.prove(replace(asked, weighing=True))).holds:
+            return answer.used
+        raise replace(mismatch, why=f"{mismatch.why}, and `{wording.said(condition)}` was not shown")
 
     def _dependence(self, question: Question, statement: FreeOf) -> Objection | None:
-        path = dependence(statement, question.scope.about([statement.term, statement.variable]), self.symbols)
-        if path is None and not question.scope.lost:
-            return None
-        if path is None:
-            return lost_hypothesis(question)
-        through = (
-            f"through {wording.listed(wording.named(node, question.file) for node in path)}"
-            if path
-            else "in plain sight"
-        )
-        return Objection(
-            "depends-on",
-            f"`{wording.said(statement).rpartition(' free of')[0]}` depends on {written(statement.variable.name)} {through}",
-        )
+        terms, hypotheses = [statement.term], question.scope.about([statement.term, statement.variable])
+        if (path := reached(terms, hypotheses, self.symbols).get(statement.variable.name)) is None:
+            return false_constant(statement.variable, terms, hypotheses, self.symbols) or _lost_hypothesis(question)
+        ties = wording.listed(wording.named(node, question.file) for node in path)
+        message = f"`{wording.clipped(text(statement.term))}` depends on {text(statement.variable)}"
+        return Objection("depends-on", f"{message} through {ties}" if path else message)
 
-    def _faults(self, question: Question, frame: Frame, thorough: bool) -> Iterator[Objection | None]:
+    def _faults(self, question: Question, frame: Frame) -> Iterator[Objection | None]:
         """A step may hide that what it rests on contradicts another premise, so that is looked at too."""
-        if not thorough:
-            yield self._tie(question, frame)
-            return
         beneath = _beneath(question)
         whole = self.frame(question.offering(beneath))[0] if beneath else frame
-        yield self._contradiction(question, whole)
-        yield self._tie(question, frame)
-        yield self._clash(question, whole)
-
-    def _contradiction(self, question: Question, frame: Frame) -> Objection | None:
-        if elsewhere := self._background.contradiction(question.scope, _linked(frame)):
-            return _inconsistent([wording.named(node, question.file) for node in elsewhere])
-        return self._absurd(question, frame, frame.absurdity) if frame.absurdity.hypotheses else None
-
-    def _clash(self, question: Question, frame: Frame) -> Objection | None:
-        """Bounds that no curves can meet. One that was shown has already passed this test."""
-        bounds = [premise for premise in frame.premises if about_curves(premise.statement)]
-        if not bounds or (len(bounds) == 1 and bounds[0].nodes and bounds[0].nodes[0].kind == "show"):
-            return None
-        given = tuple(f for f in frame.goal.hypotheses if f not in frame.range)
-        return self._absurd(question, frame, Goal(given, FALSE, frame.goal.laws))
-
-    def _absurd(self, question: Question, frame: Frame, goal: Goal) -> Objection | None:
-        if isinstance(found := self.oracle(goal, "contradict"), Open):
-            return None
-        culprits = [wording.premise_name(premise, question.file) for premise in frame.behind(found.used)]
-        culprits += ["the range of this line"] * bool(found.used.intersection(frame.range))
-        return _inconsistent(list(dict.fromkeys(culprits)) or ["what is declared of its constants"])
-
-    def _tie(self, question: Question, frame: Frame) -> Objection | None:
-        if not frame.ties or isinstance(found := self.oracle(frame.ties, "prove"), Settled):
-            return None
-        moving = wording.listed(written(limit.variable.name) for limit in frame.limits)
-        source = frame.sources.get(found.left)
-        what = wording.premise_name(source, question.file) if source else f"`{wording.goal_text(found.left)}`"
-        message = f"the hypothesis {what} mentions {moving}, and was not shown to hold eventually"
-        return Objection(
-            "tied-variable",
-            message,
-            f"everything else stays fixed as {moving} moves: write what depends on {moving} as a formula in it",
-        )
+        yield self._inspector.contradiction(question, whole)
+        yield self._inspector.tie(question, frame)
+        yield false_constant_in(frame)
+        yield self._inspector.namesake(question, frame)
+        yield self._inspector.clash(question, whole)
 
     def _failure(self, question: Question, frame: Frame, found: Settled | Open) -> Answer:
-        """A counterexample refutes only where the terms are defined."""
+        """A counterexample refutes only where the terms are defined, and only if it meets all that is in force."""
+        if lost := _lost_hypothesis(question):
+            return Answer("flagged", frame, (lost,))
         goal, defined = frame.goal, frame.definedness
         if _has_conditions(defined) and not self._is_defined(goal, defined, found):
             if isinstance(found, Settled):
-                inside = self.oracle(replace(goal, hypotheses=(*goal.hypotheses, defined)), "refute")
-                found = inside if isinstance(inside, Settled) else Open(goal.statement)
+                found = self.oracle(replace(goal, hypotheses=(*goal.hypotheses, defined)), "refute")
             outside = self.oracle(replace(goal, statement=defined), "refute") if isinstance(found, Open) else None
-            if isinstance(outside, Settled) and not question.scope.lost:
-                return Answer("flagged", frame, (Objection("undefined", "a term is not defined"),), model=outside.model)
-        if question.scope.lost:
-            return Answer("flagged", frame, (lost_hypothesis(question),))
-        if isinstance(found, Open):
-            return Answer("unproved", frame, left=found.left)
-        if self._background.doubt(question.scope, _linked(frame)):
-            return Answer("unproved", frame, left=goal.statement)
+            if isinstance(outside, Settled):
+                objection = Objection("undefined", f"it is not defined unless {wording.goal_text(defined)}")
+                return Answer("flagged", frame, (objection,), model=outside.model)
+        if isinstance(found, Open) or self._inspector.has_doubts(question, frame):
+            return Answer("unproved", frame, left=found.left if isinstance(found, Open) else goal.statement)
         return Answer("refuted", frame, model=found.model)
 
     def _is_defined(self, goal: Goal, defined: Formula, found: Settled | Open) -> bool:
@@ -212,26 +149,20 @@ class Reasoner:
         return isinstance(self.oracle(replace(goal, statement=defined), "probe"), Settled)
 
 
+def _has_models(frame: Frame, dropped: tuple[Objection, ...]) -> bool:
+    """Whether a model would mean anything: it must meet every premise, and the laws must be all that is known."""
+    if about_curves(frame.statement):
+        return not dropped and not frame.meaning.by_accuracy
+    return not isinstance(frame.statement, PROPOSITIONS)
+
+
 def _beneath(question: Question) -> list[Premise]:
     """The assumptions under the premises that are in force here just as they were stated."""
-    leaves = dict.fromkeys(leaf for offer in question.offers for leaf, _ in offer.support.leaves)
+    leaves = dict.fromkeys(leaf.node for offer in question.offers for leaf in offer.support.leaves)
     named = {node for offer in question.offers for node in offer.nodes[:1]}
-    return [
-        Premise(leaf.formula, fields_of(leaf), (leaf,), assumed(leaf))
-        for leaf in (leaves if len(leaves) > 1 else ())
-        if leaf not in named and leaf.formula and in_force(leaf, question.scope)
-        if all(isinstance(need, Holds) for need in leaf.needs)
-    ]
-
-
-def _linked(frame: Frame) -> set[Node]:
-    return {node for premise in frame.hypotheses for node in premise.nodes}
-
-
-def _inconsistent(culprits: list[str]) -> Objection:
-    verb = "contradict each other" if len(culprits) > 1 else "cannot hold"
-    help = "anything follows from a contradiction, so it is never used: correct or remove what is wrong"
-    return Objection("inconsistent", f"{wording.listed(culprits)} {verb}", help)
+    hidden = [node for node in leaves if len(leaves) > 1 and node not in named and node.formula]
+    usable = (node for node in hidden if all(isinstance(need, Holds) for need in node.needs))
+    return [as_assumed(node) for node in usable if in_force(node, question.scope)]
 
 
 def _has_conditions(defined: Formula) -> bool:
@@ -240,8 +171,8 @@ def _has_conditions(defined: Formula) -> bool:
     return any(map(_has_conditions, defined.parts)) if defined.op in ("and", "forall", "exists", *LIMITS) else True
 
 
-def lost_hypothesis(question: Question) -> Objection:
-    cause = question.scope.lost
-    assert cause
+def _lost_hypothesis(question: Question) -> Objection | None:
+    if not (cause := question.scope.lost):
+        return None
     message = f"it was not shown without the hypothesis that was set aside at {wording.root(cause, question.file)}"
     return Objection("missing-premise", message, "mend that line first", cause=cause)

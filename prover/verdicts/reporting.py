@@ -5,12 +5,14 @@ from functools import partial
 from typing import TypeVar
 
 from prover.findings import Diagnostic, Figure, Findings, Remark, Result, Verdict
-from prover.graph.model import Cause, Node
-from prover.kernel.terms import Term, apply, number
-from prover.syntax.formulas import Inclusion
+from prover.graph.model import Cause, Node, Use
+from prover.kernel.meaning import value
+from prover.kernel.polys import total
+from prover.kernel.terms import Term
+from prover.syntax.formulas import Inclusion, Limit
 from prover.syntax.names import written
 from prover.syntax.printer import text
-from prover.theory.meanings import Malformed
+from prover.theory.statements import composition_terms, limit_of
 from prover.verdicts import wording
 from prover.verdicts.answers import Answer, Objection, Question, flagged
 from prover.verdicts.certificates import Replay
@@ -48,7 +50,7 @@ def report(node: Node, question: Question | None, answer: Answer, adviser: Reaso
     values = wording.counterexample(answer.model) if answer.model else {}
     verdict: Verdict = "flagged" if answer.status == "holds" else answer.status
     result = Result(node.span, node.name, verdict, node.text, counterexample=values if verdict == "refuted" else {})
-    objections = answer.objections or tuple(_stated_plainly(answer, values))
+    objections = answer.objections or (*_stated_plainly(answer, values), *answer.dropped)
     if adviser and question:
         from prover.verdicts.advice import with_advice
 
@@ -62,7 +64,7 @@ def _optional(extra: Callable[[], T], plain: T) -> T:
 
     try:
         return extra()
-    except (*SEARCH_FAULTS, Malformed):
+    except SEARCH_FAULTS:
         return plain
 
 
@@ -102,9 +104,9 @@ def _accepted(node: Node, question: Question | None, answer: Answer, adviser: Re
         from prover.verdicts.figures import figures_of
 
         figures += _optional(partial(figures_of, question, answer, adviser), [])
-    if chances := [probability for _, probability in support.leaves if probability]:
-        figures.append(Figure("probability", "holds with probability at least", text(_union_bound(chances))))
-    rests_on = tuple(dict.fromkeys(wording.leaf_label(leaf) for leaf, _ in support.leaves))
+    if chances := [leaf.event[1] for leaf in support.leaves if leaf.event]:
+        figures.append(_probability(chances, limit_of(question.statement) if question else None))
+    rests_on = tuple(dict.fromkeys(wording.leaf_label(leaf.node) for leaf in support.leaves))
     verdict: Verdict = "conditional" if rests_on else "proved"
     result = Result(
         node.span,
@@ -120,16 +122,24 @@ def _accepted(node: Node, question: Question | None, answer: Answer, adviser: Re
     return Findings((result,), tuple(_unused(node, answer)))
 
 
-def _union_bound(chances: list[Term]) -> Term:
-    return apply("add", *chances, number(1 - len(chances))) if len(chances) > 1 else chances[0]
+def _probability(chances: list[Term], limit: Limit | None) -> Figure:
+    """By the union bound. The event may be another one at each point of a limit."""
+    each = f", at each value of {text(limit.variable)} on its own," if limit else ""
+    together = wording.shown(1 - total(1 - value(chance) for chance in chances)) if chances[1:] else text(chances[0])
+    return Figure("probability", f"holds{each} with probability at least", together)
 
 
 def _notes(node: Node, answer: Answer) -> Iterator[str]:
     if names := [written(constant.name) for constant in node.implicit]:
-        yield f"{wording.listed(names)} {'are taken as positive constants' if names[1:] else 'is taken as a positive constant'}"
+        taken = "are taken as positive constants" if names[1:] else "is taken as a positive constant"
+        yield f"{wording.listed(names)} {taken}"
     for source in dict.fromkeys(source for premise in answer.used for source in premise.nodes):
-        if isinstance(source.formula, Inclusion) and source.kind == "assume":
+        if isinstance(source.formula, Inclusion) and source.kind == "assume" and node.scope.holds(source):
             yield f"it takes `{text(source.formula)}` as assumed"
+
+
+def _was_listed(use: Use, node: Node) -> bool:
+    return use.node.kind not in ("bound", "condition") and not (use.node.stages and composition_terms(node.formula))
 
 
 def _unused(node: Node, answer: Answer) -> Iterator[Diagnostic]:
@@ -141,7 +151,7 @@ def _unused(node: Node, answer: Answer) -> Iterator[Diagnostic]:
             yield Diagnostic(
                 use.span, "unused-premise", f"the proof does without it: {reasons[use.node]}", severity="warning"
             )
-        elif used.isdisjoint(stands_for) and use.node.kind not in ("bound", "condition"):
+        elif used.isdisjoint(stands_for) and _was_listed(use, node):
             yield Diagnostic(
                 use.span,
                 "unused-premise",

@@ -11,7 +11,7 @@ from prover.search import engine, steps
 from prover.search.engine import Budget, Stuck
 from prover.theory import curves
 from prover.theory.compositions import propagation_theorem
-from prover.theory.goals import Evidence, Goal
+from prover.theory.goals import Evidence, Goal, Lemma
 from prover.verdicts.oracle import Aim, Open, Settled
 
 PROBE_STEPS = 300
@@ -57,6 +57,10 @@ def _plain(goal: Goal, aim: Aim) -> Found:
         from prover.search.bounds.propagation import propagation_proof
 
         return propagation_proof()
+    if isinstance(goal, Lemma):
+        from prover.search.taylor.proofs import prove
+
+        return prove(goal)
     if aim == "contradict":
         return engine.contradiction(goal.hypotheses)
     if aim in ("prove", "probe"):

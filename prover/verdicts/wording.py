@@ -13,9 +13,9 @@ from prover.syntax.formulas import Bound, Comparison, Holds, Value
 from prover.syntax.names import written
 from prover.syntax.printer import text
 from prover.theory import curves
-from prover.theory.meanings import FACTOR, Separation, Statement, Throughout
 from prover.theory.premises import Premise
 from prover.theory.settings import Mismatch
+from prover.theory.statements import FACTOR, Separation, Statement, Throughout
 
 LONGEST = 400
 
@@ -79,6 +79,8 @@ def named(node: Node, file: str) -> str:
 def premise_name(premise: Premise, file: str) -> str:
     if premise.nodes:
         return named(premise.nodes[0], file)
+    if premise.statement == Comparison(()):
+        return "the depths of the setting"
     return f"`{said(premise.statement)}`" + "".join(f" (by {rule})" for rule in premise.support.trusts[:1])
 
 

@@ -14,12 +14,10 @@ from prover.search.bounds.knowledge import Knowledge, last_integer, rates_of
 from prover.search.bounds.reduction import prove, sufficient_sizes
 from prover.search.bounds.shapes import Reach, Whenever, curve_of, error_terms
 from prover.theory import curves
-from prover.theory.meanings import EPSILON
-
-Points = Callable[[Atom], list[Poly]]  # further values at which to try a fact that holds for every N or ε
+from prover.theory.statements import EPSILON
 
 
-def against(known: Knowledge, fact: Step, points: Points = lambda _: []) -> Drafts:
+def against(known: Knowledge, fact: Step) -> Drafts:
     f = fact.conclusion
     if reach := Reach.of(f):
         yield from _unreached(known, fact, reach)
@@ -33,14 +31,14 @@ def against(known: Knowledge, fact: Step, points: Points = lambda _: []) -> Draf
     elif f.op == "and":
         parts = steps.parts(fact)
         about_curves = [part for part in parts if curves.occur_in(part.conclusion)]
-        yield from (draft for part in reversed(about_curves or parts) for draft in against(known, part, points))
+        yield from (draft for part in reversed(about_curves or parts) for draft in against(known, part))
     elif f.op == "implies":
-        yield from against(known, drafts.apply(fact), points)
+        yield from against(known, drafts.apply(fact))
     elif f.op == "exists":
         name = Named.of(fact, known.fresh(f.bound))
-        yield from map(name.forget, against(known, name.fact, points))
+        yield from map(name.forget, against(known, name.fact))
     elif f.op == "forall":
-        yield from _somewhere(known, fact, points)
+        yield from _somewhere(known, fact)
     elif f.op in LIMITS:
         yield from _at_equal_errors(known, fact)
         yield from _in_the_end(known, f.op, f.bound, lambda inside: against(inside, steps.assume(f.body)), fact)
@@ -56,13 +54,13 @@ def _in_the_end(
         yield threshold.forget(absurd)
 
 
-def _somewhere(known: Knowledge, fact: Step, points: Points) -> Drafts:
+def _somewhere(known: Knowledge, fact: Step) -> Drafts:
     x = known.fresh(fact.conclusion.bound)
     there = instantiate(fact, x.poly)
     yield from _in_the_end(known, "at_infinity" if x.integer else "at_zero", x, lambda inside: against(inside, there))
     rates = [rate for rate in (*rates_of(fact), *known.rates) if rate.variable and rate.variable.integer == x.integer]
     ends = (end for rate in rates for above in (False, True) for end in rate.ends(above))
-    for point in dict.fromkeys([*(end for end in ends if not end.free), *points(x)]):
+    for point in dict.fromkeys(end for end in ends if not end.free):
         yield from against(known, instantiate(fact, point))
     yield from _in_the_end(known, "at_infinity", x, lambda inside: _rises(inside, there)) if x.integer else ()
 

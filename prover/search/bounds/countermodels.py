@@ -26,10 +26,10 @@ from prover.search.engine import Budget
 from prover.theory import curves
 from prover.theory.curves import Curve
 from prover.theory.goals import Evidence, Goal, ruled_out
-from prover.theory.meanings import FACTOR
+from prover.theory.statements import FACTOR
 
 MAX_CURVES, MAX_DRAFTS, MAX_WAYS, MAX_MODELS = 8, 16, 2, 4
-MAX_SEARCHES_FOR_VALUES, STEPS_FOR_VALUES = 18, 250
+MAX_SEARCHES_FOR_VALUES, STEPS_FOR_VALUES = 14, 200
 FACTORS = (2, 1000, 10**30)
 _SIZE = fn.variable("N#model")
 
@@ -84,6 +84,7 @@ def _curves(goal: Goal) -> Iterator[Functions]:
     pairs = [(body, body) for body in (shallow[0], deep[0]) if as_variable(FACTOR) in goal.statement.free]
     for d, s in product(deep, shallow):
         pairs += _nested(d, s) if any(map(_is_nesting, goal.laws)) else [(d, s)]
+    pairs += [(body, body) for body in (shallow[0], deep[0])]
     moving = {x: fn.variable(f"{x.name}#model") for p in pair[0].parameters for x in p.free}
     renamed = {x: new.poly for x, new in moving.items()}
     for bodies in dict.fromkeys(pairs):
@@ -128,7 +129,7 @@ def _values(goal: Goal, known: Knowledge, tries: Iterator[int]) -> Iterator[Mode
     factor, plain = as_variable(FACTOR), [f for f in goal.hypotheses if not curves.occur_in(f)]
     for preset in [{factor: lift(k)} for k in FACTORS] if factor in goal.statement.free else [{}]:
         clashes = islice(_clashes(known, steps.assume(fm.instance(goal.statement, preset))), MAX_DRAFTS)
-        ways = [needs for draft in clashes if not any(map(drafts.is_absurd, needs := drafts.needs(draft)))]
+        ways = [drafts.needs(draft) for draft in clashes if drafts.is_viable(draft)]
         ways.sort(key=lambda needs: sum(map(_is_universal, needs)))
         for needs, _ in zip(ways[:MAX_WAYS], tries, strict=False):
             if found := _model_of((*(fm.instance(f, preset) for f in plain), *needs)):

@@ -31,12 +31,13 @@ def need(f: Formula) -> Step:
     return steps.combine(f) if evident.get(f.op) else Step("need", f)
 
 
-def is_absurd(f: Formula) -> bool:
-    return f.op in fm.SIGNS and need(fm.negation(f)).rule != "need"
-
-
 def needs(draft: Step) -> list[Formula]:
     return list(dict.fromkeys(step.conclusion for step in steps_in_order(draft) if step.rule == "need"))
+
+
+def is_viable(draft: Step) -> bool:
+    """Whether none of its needs is evidently false."""
+    return all(f.op not in fm.SIGNS or need(fm.negation(f)).rule == "need" for f in needs(draft))
 
 
 def relies_on(draft: Step, step: Step) -> bool:

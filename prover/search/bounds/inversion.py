@@ -25,7 +25,7 @@ def _powers(term: Poly, exponent: Poly) -> tuple[Poly, dict[Poly, Poly]]:
     for a, n in m.factors:
         args = list(a.args if a.op in BINDERS else map(plainer, a.args))
         if a.op == "exp":
-            scale, inner = fn.exp(args[0] * n * exponent), {}
+            scale, inner = fn.exp(args[0] * n * exponent), dict[Poly, Poly]()
         elif a.op in ("inverse", "power"):
             scale, inner = _powers(args[0], (args[1] if a.op == "power" else -ONE) * n * exponent)
         elif a.op == "log" and _is_reciprocal(args[0]):

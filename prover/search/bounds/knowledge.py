@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 
+from flint import fmpq
+
 from prover.kernel import formulas as fm
 from prover.kernel import functions as fn
 from prover.kernel.formulas import FALSE, LIMITS, Formula
@@ -19,7 +21,7 @@ from prover.search.bounds.shapes import INEQUALITIES, Reach, Whenever, curve_of,
 from prover.syntax.names import written
 from prover.theory import curves
 from prover.theory.curves import ANY_SIZE, Curve
-from prover.theory.meanings import EPSILON, N
+from prover.theory.statements import EPSILON, N
 
 
 def _leaves(
@@ -203,9 +205,8 @@ class Knowledge:
     def estimate(self, fact: Step, curve: Curve, point: Poly, size: Poly, upper: bool) -> Step:
         """A bound on E(size), from a fact about E(point)."""
         says = fact.conclusion
-        scale = (-1 if upper else 1) / (
-            grouped(says.poly, lambda a: a.poly == curve.at(point))[curve.at(point)].value or 1
-        )
+        coefficients = grouped(says.poly, lambda a: a.poly == curve.at(point))
+        scale = fmpq(-1 if upper else 1) / (coefficients[curve.at(point)].value or 1)
         op = "positive" if says.op == "positive" else "nonnegative"
         there = steps.combine(fm.formula(op, says.poly * scale), (scale, fact))
         if point == size:

@@ -3,9 +3,9 @@
 from prover.kernel import formulas as fm
 from prover.kernel import functions as fn
 from prover.kernel.formulas import Formula
-from prover.kernel.polys import ONE, ZERO, Atom, Poly
+from prover.kernel.polys import ONE, ZERO, Poly
 from prover.kernel.rules import Step
-from prover.search import steps
+from prover.search import ranges, steps
 from prover.search.bounds.drafts import need
 from prover.theory.compositions import (
     COUNT,
@@ -20,30 +20,12 @@ from prover.theory.compositions import (
 )
 
 
-def _range_axiom(name: str, index: Atom, first: Poly, last: Poly, body: Poly, *because: Step) -> Step:
-    order = fm.positive(first - last) if name.endswith("empty") else fm.nonnegative(last - first)
-    return steps.axiom(
-        name,
-        [index.poly, first, last, body],
-        steps.integral(first),
-        steps.integral(last),
-        steps.add_up(order, *because),
-    )
-
-
 def _sum_axiom(name: str, upto: Poly, stages: Poly, *because: Step) -> Step:
-    return _range_axiom(name, STAGE, ONE, upto, local_error(STAGE.poly) * weight(STAGE.poly, stages), *because)
+    return ranges.axiom(name, STAGE, ONE, upto, local_error(STAGE.poly) * weight(STAGE.poly, stages), *because)
 
 
 def _product_axiom(name: str, j: Poly, stages: Poly, *because: Step) -> Step:
-    return _range_axiom(name, LATER, j + 1, stages, lipschitz(LATER.poly), *because)
-
-
-def _induction(n: Atom, claim: Formula, base: Step, step: Step) -> Step:
-    """From 0 on. `step` proves the claim at n + 1, assuming `n >= 0 and claim`."""
-    from_zero = fm.nonnegative(n.poly)
-    premises = (steps.integral(ZERO), base, steps.generalise(n, steps.implication(fm.both(from_zero, claim), step)))
-    return Step("induction", fm.forall(n, fm.implies(from_zero, claim)), premises, (ZERO,))
+    return ranges.axiom(name, LATER, j + 1, stages, lipschitz(LATER.poly), *because)
 
 
 def _one_more_stage(count: Poly, counted: Step) -> Step:
@@ -65,7 +47,7 @@ def _one_more_stage(count: Poly, counted: Step) -> Step:
         (-constant, _sum_axiom("sum_last", upto + 1, count, natural)),
         (local_error(upto + 1), _product_axiom("product_last", upto + 1, count + 1, within)),
     )
-    every = _induction(m, claim, base, steps.implication(within.conclusion, step))
+    every = ranges.induction(m, claim, base, steps.implication(within.conclusion, step))
     return steps.detach(steps.detach(steps.specialise(every, count), counted), need(fm.nonnegative(ZERO)))
 
 
@@ -83,4 +65,4 @@ def propagation_proof() -> Step:
         (ONE, _sum_axiom("sum_last", count + 1, count + 1, counted)),
         (local_error(count + 1), _product_axiom("product_empty", count + 1, count + 1)),
     )
-    return _induction(COUNT, claim, steps.combine(fm.nonnegative(-drift(ZERO)), (-ONE, starts_exact)), step)
+    return ranges.induction(COUNT, claim, steps.combine(fm.nonnegative(-drift(ZERO)), (-ONE, starts_exact)), step)

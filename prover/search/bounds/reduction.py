@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import zip_longest
 
 from flint import fmpq
 
@@ -20,7 +21,7 @@ from prover.search.bounds.knowledge import Knowledge, last_integer
 from prover.search.bounds.shapes import INEQUALITIES, Reach, Whenever, curve_of, error_terms
 from prover.theory import curves
 from prover.theory.curves import ANY_SIZE, Curve
-from prover.theory.meanings import EPSILON
+from prover.theory.statements import EPSILON
 
 MAX_SUBSTITUTIONS = 3
 
@@ -31,11 +32,11 @@ def prove(known: Knowledge, goal: Formula) -> Drafts:
         return
     yield from _restated(known, goal)
     if reach := Reach.of(goal):
-        yield from _reach(known, reach)
+        yield from filter(drafts.is_viable, _reach(known, reach))
     elif whenever := Whenever.of(goal):
-        yield from _whenever(known, goal, whenever)
+        yield from filter(drafts.is_viable, _whenever(known, goal, whenever))
     elif goal.op in INEQUALITIES:
-        yield from _inequality(known, goal, MAX_SUBSTITUTIONS)
+        yield from filter(drafts.is_viable, _inequality(known, goal, MAX_SUBSTITUTIONS))
     elif goal.op == "zero":
         both_ways = [fm.nonnegative(goal.poly), fm.nonnegative(-goal.poly)]
         yield from (steps.antisymmetry(*pair) for pair in drafts.every(both_ways, partial(prove, known)))
@@ -276,10 +277,13 @@ def _accuracy(known: Knowledge, goal: Formula) -> Drafts:
         accuracy for accuracy in guessed if accuracy and not any(x.name.endswith("#fresh") for x in accuracy.free)
     ]
     ordered = [accuracy for _, accuracy in sorted(stated, key=lambda pair: pair[0])]
-    for accuracy in dict.fromkeys([*ordered, *guessed, *([] if stated else [lift(fmpq(1, 10))])]):
-        yield from (
-            steps.witness(goal, accuracy, d) for d in prove(known, fm.instance(goal.body, {goal.bound: accuracy}))
-        )
+
+    def at_accuracy(accuracy: Poly) -> Drafts:
+        return (steps.witness(goal, accuracy, d) for d in prove(known, fm.instance(goal.body, {goal.bound: accuracy})))
+
+    accuracies = dict.fromkeys([*ordered, *guessed, *([] if stated else [lift(fmpq(1, 10))])])
+    for in_turn in zip_longest(*map(at_accuracy, accuracies)):
+        yield from filter(None, in_turn)
 
 
 def _constant(known: Knowledge, goal: Formula) -> Drafts:

@@ -17,46 +17,57 @@ from prover.search.bounds.shapes import error_terms
 from prover.search.engine import Budget, Stuck
 from prover.theory import curves
 from prover.theory.goals import Goal
+from prover.theory.statements import EPSILON, N
 
-MAX_DRAFTS = 300
-STEPS_AT_FIRST, STEPS_FOR_A_NEED, STEPS_FOR_ALL = 60, 800, 4_000
-STEPS_FOR_A_PROBE, STEPS_FOR_ALL_PROBES = 100, 1_000
+MAX_DRAFTS, MAX_CROSSINGS = 300, 4
+STEPS_AT_FIRST, STEPS_FOR_ALL_AT_FIRST = 100, 1_500
+HARD_NEEDS, STEPS_FOR_A_HARD_NEED = 2, 800
 
 
 class Finisher:
-    """Meets the needs of drafts from some hypotheses, under one budget, and tries no need twice."""
+    """Meets the needs of drafts. Most needs are easy or false, so each gets a short try, and a few a long one after."""
 
-    def __init__(
-        self, hypotheses: Iterable[Formula], each: int = STEPS_FOR_A_NEED, in_all: int = STEPS_FOR_ALL
-    ) -> None:
-        self.known = [steps.assume(f) for f in hypotheses if not curves.occur_in(f)]
+    def __init__(self, hypotheses: Iterable[Formula], briefly: bool = False) -> None:
+        self._known = [steps.assume(f) for f in hypotheses if not curves.occur_in(f)]
+        self._proofs: dict[Formula, Step | None] = {step.conclusion: step for step in self._known}
+        self._steps_left, self._long_tries = float(STEPS_FOR_ALL_AT_FIRST), 0 if briefly else HARD_NEEDS
+        self._given_up: set[Formula] = set()
         self.unmet: list[Formula] = []
-        self._each, self._left = each, float(in_all)
-        self._proofs: dict[Formula, Step | None] = {step.conclusion: step for step in self.known}
 
     def first(self, attempts: Drafts) -> Step | None:
-        for draft in islice(attempts, MAX_DRAFTS):
+        failed = []
+        for draft in filter(drafts.is_viable, islice(attempts, MAX_DRAFTS)):
             wanted = sorted(drafts.needs(draft), key=lambda f: (f not in self._proofs, f.op not in SIGNS))
-            if all(map(self._meet, wanted)):
+            if all(map(self._try, wanted)):
                 return drafts.fill(draft, self._proofs.get)
-            if self._left <= 0:
+            failed.append((draft, wanted))
+            if self._steps_left <= 0:
+                break
+        for draft, wanted in failed:
+            if self._given_up.isdisjoint(wanted) and all(self._try(f) or self._try_hard(f) for f in wanted):
+                return drafts.fill(draft, self._proofs.get)
+            if not self._long_tries:
                 break
         return None
 
-    def _meet(self, f: Formula) -> Step | None:
+    def _try(self, f: Formula) -> Step | None:
         if f not in self._proofs:
-            self._proofs[f] = None if drafts.is_absurd(f) else self._search(f)
+            found = engine.prove(self._known, f, budget := Budget(STEPS_AT_FIRST))
+            self._proofs[f] = found if isinstance(found, Step) else None
+            if isinstance(found, Stuck):
+                self._steps_left -= STEPS_AT_FIRST - budget.steps
+                self.unmet.append(f)
+                self._given_up.update([f] if budget.steps > STEPS_AT_FIRST / 2 else ())  # it ran out of ideas
         return self._proofs[f]
 
-    def _search(self, f: Formula) -> Step | None:
-        """Most needs are either easy or false."""
-        budgets = [Budget(STEPS_AT_FIRST), Budget(STEPS_AT_FIRST), Budget(self._each)]
-        found = engine.prove(self.known, f, budgets[0])
-        if isinstance(found, Stuck) and not engine.refute([step.conclusion for step in self.known], f, budgets[1]):
-            found = engine.prove(self.known, f, budgets[2])
-        self._left -= 2 * STEPS_AT_FIRST + self._each - sum(budget.steps for budget in budgets)
-        self.unmet += [f] * isinstance(found, Stuck)
-        return found if isinstance(found, Step) else None
+    def _try_hard(self, f: Formula) -> Step | None:
+        hypotheses = [step.conclusion for step in self._known]
+        if self._long_tries and f not in self._given_up and not engine.refute(hypotheses, f, Budget(STEPS_AT_FIRST)):
+            self._long_tries -= 1
+            found = engine.prove(self._known, f, Budget(STEPS_FOR_A_HARD_NEED))
+            self._proofs[f] = found if isinstance(found, Step) else None
+        self._given_up.update(() if self._proofs[f] else [f])
+        return self._proofs[f]
 
 
 def knowledge(hypotheses: Sequence[Formula]) -> Knowledge:
@@ -69,7 +80,7 @@ def _bounds_used(proof: Step, goal: Goal) -> list[Formula]:
 
 
 def find_proof(goal: Goal, briefly: bool = False) -> Step | Stuck:
-    finisher = Finisher(goal.given, in_all=STEPS_FOR_ALL_PROBES if briefly else STEPS_FOR_ALL)
+    finisher = Finisher(goal.given, briefly)
     if goal.statement in goal.given:
         return steps.assume(goal.statement)
 
@@ -84,18 +95,35 @@ def find_proof(goal: Goal, briefly: bool = False) -> Step | Stuck:
         return proof
     if finisher.unmet:
         return Stuck(finisher.unmet[0])
-    return engine.prove([steps.assume(f) for f in goal.given], goal.statement, Budget(STEPS_FOR_A_NEED))
+    return engine.prove([steps.assume(f) for f in goal.given], goal.statement, Budget(3 * STEPS_AT_FIRST))
 
 
 def find_contradiction(goal: Goal) -> Step | None:
     """Try each premise about the curves against the others: in the limit, at the ends of its range, and anywhere."""
-    finisher = Finisher(goal.given, STEPS_FOR_A_PROBE, STEPS_FOR_ALL_PROBES)
+    finisher = Finisher(goal.given, briefly=True)
 
     def attempts(fact: Formula) -> Drafts:
-        others = knowledge([f for f in goal.given if f is not fact])
-        return others.opened(lambda known: against(known, steps.assume(fact)))
+        others, step = knowledge([f for f in goal.given if f is not fact]), steps.assume(fact)
+        return others.opened(lambda known: chain(against(known, step), _where_they_cross(known, step)))
 
     return finisher.first(chain.from_iterable(attempts(f) for f in goal.hypotheses if not _is_met_by_zero(f)))
+
+
+def _where_they_cross(known: Knowledge, fact: Step) -> Drafts:
+    """Bounds with no constants in them may clash at some size or accuracy in the middle of their range."""
+    if fact.conclusion.op != "forall" or fact.conclusion.bound not in (N, EPSILON):
+        return
+    x = known.fresh(fact.conclusion.bound)
+    for draft in islice(against(known, drafts.instantiate(fact, x.poly)), MAX_CROSSINGS):
+        needs = drafts.needs(draft)
+        plain = all(f.free <= {x} and f.op in SIGNS for f in needs)
+        if (
+            plain
+            and drafts.is_viable(draft)
+            and (found := engine.find_model(needs, Budget(STEPS_AT_FIRST)))
+            and x in found[0].values
+        ):
+            yield from against(known, drafts.instantiate(fact, found[0].values[x]))
 
 
 def _is_met_by_zero(fact: Formula) -> bool:
