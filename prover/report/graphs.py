@@ -69,8 +69,8 @@ def dot(drawing: Drawing, places: Iterable[Place] | None = None, *, linked: bool
     for box in drawing.boxes(places):
         fill, border = COLOURS.get(box.status, GREY)
         style = "rounded,dashed" if box.status == "missing" else "rounded,filled"
-        link = f', href="#{box.id.partition("_")[0]}", class="{box.status}", tooltip="{box.status}"' if linked else ""
-        look = f'style="{style}", fillcolor="{fill}", color="{border}"{link}'
+        link = f'id="box_{box.id}", href="#{box.id.partition("_")[0]}", class="{box.status}", tooltip="{box.status}", '
+        look = f'{link if linked else ""}style="{style}", fillcolor="{fill}", color="{border}"'
         lines.append(f'  {box.id} [label="{_dot_text(box.title)}\\n{box.status}", {look}];')
     for arrow in drawing.arrows(places):
         lines.append(f"  {arrow.premise} -> {arrow.conclusion}{'' if arrow.used else ' [style=dashed]'};")

@@ -47,6 +47,7 @@ def page(run: Run, argument: Argument) -> str:
         argument=argument,
         ids=drawing.ids,
         by_file=by_file,
+        failed=[s for s in argument.statements.values() if s.result and not s.result.accepted],
         outside_statements=_outside_statements(run),
         pictures=_pictures(drawing),
         summary=list(summary(run, verbose=True)),
@@ -73,7 +74,9 @@ def _pictures(drawing: graphs.Drawing) -> dict[str, list[Markup]]:
 
 def _laid_out(drawing: graphs.Drawing, places: list[Place]) -> Markup:
     graph = pygraphviz.AGraph(string=graphs.dot(drawing, places, linked=True))
-    graph.graph_attr.update(bgcolor="transparent", ranksep=0.3, id=f"graph_{drawing.ids[places[0]]}")
+    graph.graph_attr.update(
+        bgcolor="transparent", ranksep=0.3, outputorder="edgesfirst", id=f"graph_{drawing.ids[places[0]]}"
+    )
     if len(places) > WIDE:
         graph.graph_attr.update(rankdir="LR", nodesep=0.12, ranksep=0.5)
     if graph.number_of_edges() > MANY_EDGES:

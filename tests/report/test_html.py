@@ -53,9 +53,12 @@ def test_the_graph_leads_to_a_typeset_claim_with_its_plots_and_proof(page):
     assert "crossover: N = 64" in claim.locator("figure").first.text_content()
     claim.get_by_text("Proof", exact=True).click()
     assert claim.locator("pre").is_visible()
+    claim.get_by_role("link", name="in the graph").click()
+    page.locator(".node:target").click()
     claim.get_by_role("link", name="hard").click()
     above, below = (part.bounding_box() for part in page.locator("article:target mfrac").first.locator("> *").all())
     assert above["y"] + above["height"] <= below["y"]
+    assert page.locator("header a").all_inner_texts() == ["hope"]
     assert "note.md:1" in page.locator(".problem", has_text="false-arithmetic").inner_text()
 
 
