@@ -7,7 +7,7 @@ from prover.graph.claims import UnnamedClaim, add_to_claim
 from prover.graph.context import Module
 from prover.graph.declarations import declare
 from prover.graph.expansion import BINDS_BOTH, Expander
-from prover.graph.formulas import is_quantity, quantities_in, require_variable, resolve_formula
+from prover.graph.formulas import is_quantity, quantities_in, require_variable, resolve_formula, resolve_need
 from prover.graph.links import mention
 from prover.graph.model import Cause, Node
 from prover.graph.nodes import Nodes, breaking
@@ -123,16 +123,15 @@ class _Builder:
 
     def _detail(self, node: Node, line: Statement, block: Block) -> None:
         self.module.require_read(line)
-        expander = Expander(self.module, block, line)
         match line.content:
             case Detail(key, text):
                 node.details += ((key, text),)
             case Needs(formulas):
-                node.needs += tuple(resolve_formula(self.module, block, line, need, expander) for need in formulas)
+                node.needs += tuple(resolve_need(self.module, block, line, need, node.formula) for need in formulas)
             case Chance() if node.probability:
                 raise self.module.refuse(line.span, "syntax", "this result already has its probability")
             case Chance(probability):
-                node.probability = expander(probability)
+                node.probability = Expander(self.module, block, line)(probability)
 
     def _show(self, line: Statement, block: Block, show: Assertion, claim: Node | None) -> None:
         node = self.nodes.add("show", show.name, line, block, show.setting)
@@ -158,7 +157,7 @@ class _Builder:
 
     def _lemma(self, header: Statement, name: str | None) -> None:
         """The lemma's name stands for its last `show`, unless a later one may have been lost."""
-        block = Block(self.top.here())
+        block = Block(self.top.here(), is_lemma=True)
         for line in header.body:
             self.statement(line, block, None)
         shows = [place for place, line in enumerate(header.body) if keyword_of(line.content) == "show"]

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from prover.graph.context import Module
 from prover.graph.expansion import Expander
-from prover.graph.model import Cause, Symbol, is_provided
+from prover.graph.lookalikes import refuse_calls_of_constants
+from prover.graph.model import Cause, Symbol, is_parameter, is_provided, parameter
 from prover.graph.provided import CHOSEN_BY_THE_THEOREM, check_facts
 from prover.graph.scopes import Block, Definition, symbol_names
-from prover.kernel.terms import Term, call, subterms, variable
+from prover.kernel.terms import Term, call, subterms
 from prover.syntax.formulas import Relation, terms_in
 from prover.syntax.names import split_letter, written
 from prover.syntax.statements import Declaration, Statement
@@ -18,6 +19,7 @@ def declare(module: Module, block: Block, line: Statement, declaration: Declarat
     """Add the new names to the block, and return the hypotheses that the line makes."""
     declarer = _Declarer(module, block, line, declaration)
     if declarer.defines():
+        refuse_calls_of_constants(module, block, line)
         for relation in declaration.relations:
             declarer.define(relation.left, relation.right)
         return ()
@@ -32,7 +34,13 @@ class _Declarer:
         return "." not in name and isinstance(self.block.meaning(name), Cause | None)
 
     def _can_shadow(self, name: str) -> bool:
-        return "." not in name and name not in self.block.names and not is_provided(self.block.meaning(name))
+        outer = "." not in name and name not in self.block.names
+        return self.block.is_lemma and outer and not is_provided(self.block.meaning(name))
+
+    def _name(self, name: str, meaning: Symbol | Definition) -> None:
+        if isinstance(outer := self.block.meaning(name), Symbol):
+            self.block.hidden.add(outer.term)
+        self.block.names[name] = meaning
 
     def defines(self) -> bool:
         declaration = self.declaration
@@ -55,10 +63,10 @@ class _Declarer:
     def define(self, subject: Term, body: Term) -> None:
         parameters = self._parameters(subject)
         expander = Expander(self.module, self.block, self.line, parameters)
-        self.block.names[subject.name] = expander.define(body, tuple(parameters.values()))
+        self._name(subject.name, expander.define(body, tuple(parameters.values())))
 
     def _parameters(self, subject: Term) -> dict[str, Term]:
-        parameters = {argument.name: variable(f"{argument.name}#parameter") for argument in subject.args}
+        parameters = {argument.name: parameter(argument.name) for argument in subject.args}
         if len(parameters) < len(subject.args) or any(argument.op != "variable" for argument in subject.args):
             message = f"the arguments of `{subject.name}` must be different names"
             raise self.module.refuse(self.line.span_of_name(subject.name), "syntax", message)
@@ -71,35 +79,48 @@ class _Declarer:
         if declaration.keyword == "let" and not parameters:
             subjects += self._other_new_names(subjects)
         symbols = {subject.name: self._symbol(subject) for subject in subjects}
-        self.block.names.update(symbols)
+        for name, symbol in symbols.items():
+            self._name(name, symbol)
         relations = Expander(self.module, self.block, self.line, parameters)(declaration.relations)
-        if declaration.keyword == "let" and not parameters:
-            if relations and not symbol_names(terms_in(relations)):
-                raise self.module.refuse(
-                    self.line.span, "syntax", "this `let` declares no variable", "`e` and `pi` are constants"
-                )
-            return relations
+        if relations and declaration.keyword == "let" and not symbol_names(terms_in(relations)):
+            raise self.module.refuse(
+                self.line.span, "syntax", "this `let` declares no variable", "`e` and `pi` are constants"
+            )
+        if parameters:
+            self._check_parameters(relations, symbols)
         if declaration.keyword == "some":
             check_facts(self.module, self.line.span, relations, list(symbols.values()))
+        elif not parameters:
+            return relations
+        facts = {name: self._facts(symbol, relations) for name, symbol in symbols.items()}
         for name, symbol in symbols.items():
-            self.block.names[name] = self.module.register(
-                replace(symbol, facts=self._facts(symbol, relations, symbols))
-            )
-        return ()
+            self.block.names[name] = self.module.register(replace(symbol, facts=facts[name]))
+        kept = {fact for own in facts.values() for fact in own}
+        return tuple(r for r in relations if r not in kept and declaration.keyword == "let")
 
-    def _facts(
-        self, symbol: Symbol, relations: tuple[Relation, ...], symbols: dict[str, Symbol]
-    ) -> tuple[Relation, ...]:
-        """The relations that mention it. Each may have no parameters but its own."""
-        facts = tuple(r for r in relations if symbol.term.name in symbol_names((r.left, r.right)))
-        mentioned = symbol_names(terms_in(facts))
-        if {name for name in mentioned if name.endswith("#parameter")} - {p.name for p in symbol.parameters}:
+    def _check_parameters(self, relations: tuple[Relation, ...], symbols: dict[str, Symbol]) -> None:
+        """What is said of a function holds at all of its arguments, so `let r(i) > 0, i >= 1` does not restrict i."""
+        functions = {symbol.term.name for symbol in symbols.values() if symbol.parameters}
+        for names in (symbol_names(terms_in(relation)) for relation in relations):
+            if (loose := sorted(filter(is_parameter, names))) and not names & functions:
+                name = written(loose[0])
+                message = f"`{name}` stands for every argument here, so this line cannot restrict it"
+                help = f"leave that out, or declare a variable `{name}` on a line of its own"
+                raise self.module.refuse(self.line.span_of_name(name), "ambiguous", message, help)
+
+    def _facts(self, symbol: Symbol, relations: tuple[Relation, ...]) -> tuple[Relation, ...]:
+        """What goes wherever the symbol does. Of a `let`, that is only what it says of one list alone."""
+        own = {symbol.term.name, *(argument.name for argument in symbol.parameters)}
+        about = {r: names for r in relations if symbol.term.name in (names := symbol_names(terms_in(r)))}
+        if symbol.kind == "let":
+            return tuple(r for r, names in about.items() if symbol.parameters and names <= own)
+        if any(is_parameter(name) for names in about.values() for name in names - own):
             message = f"`{written(symbol.term.name)}` is compared with something that depends on other arguments"
             raise self.module.refuse(self.line.span, "syntax", message, "declare them on separate lines")
-        return facts
+        return tuple(about)
 
     def _new_subjects(self) -> list[Term]:
-        """An inner block declares an outer name afresh if the line lists it, or would otherwise declare nothing."""
+        """A lemma declares an outer name afresh if the line lists it, or would otherwise declare nothing."""
         declaration = self.declaration
         subjects = list(dict.fromkeys(declaration.subjects))
         new = [subject for subject in subjects if self._is_new(subject.name)]

@@ -5,12 +5,13 @@ from itertools import chain
 from typing import TypeVar
 
 from prover.graph.context import Module, Refused
-from prover.graph.model import ACCURACY, SIZE, Cause, Symbol
+from prover.graph.lookalikes import fixed_despite_subscript
+from prover.graph.model import ACCURACY, SIZE, Cause, Symbol, is_dummy, is_provided
 from prover.graph.scopes import Block, Definition, Meaning
-from prover.kernel.terms import Term, apply, call, replace, variable
+from prover.kernel.terms import Term, apply, call, number, replace, subterms, variable
 from prover.syntax.errors import MAX_DEFINITION_DEPTH, MAX_TERM_SIZE
 from prover.syntax.formulas import CURVES, ERROR_OF, map_terms
-from prover.syntax.names import split_letter
+from prover.syntax.names import spelling, split_letter
 from prover.syntax.scanner import ACTIVATION_FUNCTIONS
 from prover.syntax.statements import Statement
 
@@ -19,6 +20,7 @@ T = TypeVar("T")
 BINDS_SIZE = {"N": SIZE}
 BINDS_ACCURACY = {"ε": ACCURACY}
 BINDS_BOTH = BINDS_SIZE | BINDS_ACCURACY
+_PARTIAL = ("div", "pow", "log", "log2", "sqrt", "factorial", "binomial", "sum", "product")
 
 
 class Expander:
@@ -41,8 +43,7 @@ class Expander:
         self._module, self._block, self._line = module, block, line
         self._bound = dict(bound or {})
         self._undeclared, self._opaque, self._fresh_indices = undeclared, opaque, fresh_indices
-        self._indices: list[str] = []
-        self._size = self._depth = self._sum_height = 0
+        self._size = self._depth = self._sum_height = self._open_sums = 0
 
     def __call__(self, part: T) -> T:
         return map_terms(part, self._term)
@@ -65,11 +66,11 @@ class Expander:
         outer_height, outer_bound = self._sum_height, self._bound
         self._sum_height = 0
         ends = self._term(first), self._term(last)
-        unnamed = variable(f"{index.name}#open{len(self._indices)}", integer=True)
+        unnamed = variable(f"{index.name}#sum-open{self._open_sums}", integer=True)
         self._bound = {**outer_bound, index.name: unnamed}
-        self._indices.append(index.name)
+        self._open_sums += 1
         body = self._term(body)
-        self._indices.pop()
+        self._open_sums -= 1
         height = self._sum_height + 1
         self._sum_height, self._bound = max(outer_height, height), outer_bound
         name = f"{index.name}#sum{height}"
@@ -83,9 +84,8 @@ class Expander:
         if term.op == "call" and self._opaque(name):
             own = (SIZE if name.endswith("error") else ACCURACY,) if name in CURVES else map(self._term, term.args)
             return call(name, *own)
-        if self._indices and name.partition("_")[2] in self._indices:
-            help = f"for a list, declare `let {name[0]}(i): real` and write `{name[0]}({name.partition('_')[2]})`"
-            raise self._refuse(name, "ambiguous", f"`{name}` is one name, which does not change with the index", help)
+        if (subscript := name.partition("_")[2]) in self._bound and not term.args and not self._is_defined(name):
+            raise self._refuse(name, "ambiguous", *fixed_despite_subscript(name, subscript))
         meaning = self._meaning(name)
         if isinstance(meaning, Cause):
             raise Refused(meaning)
@@ -94,6 +94,9 @@ class Expander:
         if isinstance(meaning, Definition):
             return self._expand(term, meaning)
         return call(meaning.term.name, *map(self._term, term.args)) if term.args else meaning.term
+
+    def _is_defined(self, name: str) -> bool:
+        return isinstance(self._block.meaning(name), Definition)
 
     def _expand(self, use: Term, definition: Definition) -> Term:
         size_before, height_before = self._size, self._sum_height
@@ -109,11 +112,33 @@ class Expander:
         if sums_meet:
             message = f"`{use.name}` is defined by a sum, so it cannot be put inside, or around, another here"
             raise self._refuse(use.name, "too-large", message, "write its sum out")
-        return (
-            replace(definition.term, dict(zip(definition.parameters, arguments, strict=True)))
-            if arguments
-            else definition.term
-        )
+        body = self._as_read_here(use.name, definition.term)
+        if not arguments:
+            return body
+        values, used = dict(zip(definition.parameters, arguments, strict=True)), set(subterms(body))
+        # An argument must be defined even if the body ignores it.
+        ignored = [x for name, x in values.items() if name not in used and any(t.op in _PARTIAL for t in subterms(x))]
+        body = replace(body, values)
+        return apply("add", body, apply("mul", number(0), *ignored)) if ignored else body
+
+    def _as_read_here(self, name: str, body: Term) -> Term:
+        """A definition's N and ε are those that the line binds. No other name in it may have changed its meaning."""
+        rebound = {outer.term for own in self._bound if isinstance(outer := self._block.meaning(own), Symbol)}
+        shared = {own: term for own, term in self._bound.items() if own in BINDS_BOTH and not is_dummy(term.name)}
+        if not (self._bound or self._block.hidden):
+            return body
+        symbols, values = self._module.program.symbols, {}
+        for part in (part for part in subterms(body) if part.name in symbols):
+            own, symbol = spelling(part.name), symbols[part.name]
+            if own in shared and not part.args and not is_provided(symbol):
+                values[part] = shared[own]
+            elif part in rebound or symbol.term in self._block.hidden:
+                message = f"`{name}` was defined with another `{own}` than the one that is meant here"
+                help = f"give it an argument, as in `let {name}({own}) = …`, and write `{name}({own})`"
+                raise self._refuse(name, "ambiguous", message, help)
+            elif (subscript := own.partition("_")[2]) in self._bound and not part.args:
+                raise self._refuse(name, "ambiguous", *fixed_despite_subscript(own, subscript))
+        return replace(body, values) if values else body
 
     def _meaning(self, name: str) -> Meaning:
         if name in CURVES or name.startswith(ERROR_OF):

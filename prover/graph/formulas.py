@@ -6,10 +6,12 @@ from dataclasses import replace
 from prover.graph.context import Module, Refused
 from prover.graph.expansion import BINDS_ACCURACY, BINDS_SIZE, Expander
 from prover.graph.links import find_label
+from prover.graph.lookalikes import refuse_calls_of_constants
 from prover.graph.model import ACCURACY, SIZE, Node, Symbol, is_provided
 from prover.graph.scopes import Block
 from prover.graph.settings import resolve_named
-from prover.kernel.terms import Term, subterms
+from prover.kernel import terms
+from prover.kernel.terms import Term, call, subterms, variable
 from prover.syntax.formulas import (
     CURVES,
     ERROR_OF,
@@ -20,6 +22,7 @@ from prover.syntax.formulas import (
     Holds,
     Inclusion,
     Limit,
+    map_terms,
     terms_in,
 )
 from prover.syntax.printer import text
@@ -37,11 +40,15 @@ def quantities_in(formula: Formula) -> list[str]:
     return [term.name for term in subterms(*terms_in(formula)) if term.op == "call" and is_quantity(term.name)]
 
 
-def check_compositions(module: Module, node: Node) -> None:
+def link_compositions(module: Module, node: Node) -> None:
+    """Name each `error of f` after the composition itself, since another file may have an f of its own."""
     quantities = quantities_in(node.formula) if node.formula and node.uses else []
     for use in node.uses:
         if use.node.kind not in ("composition", "lost") and ERROR_OF + use.name in quantities:
             raise module.refuse(use.span, "unknown-name", f"`{use.name}` is not a composition")
+    own = {call(ERROR_OF + use.name): call(ERROR_OF + use.node.label) for use in node.uses if quantities}
+    if own:
+        node.formula = map_terms(node.formula, lambda term: terms.replace(term, own))
 
 
 def resolve_formula(module: Module, block: Block, line: Statement, formula: Formula, expander: Expander) -> Formula:
@@ -66,15 +73,42 @@ def resolve_bound(
     bound: Bound,
     implicit: Callable[[str], Symbol | None] = lambda _: None,
 ) -> Bound:
-    own = BINDS_SIZE if bound.measure == "error" else BINDS_ACCURACY
+    at_error = _accuracy(module, block, line, bound, implicit)
+    own = _bound_by(bound)
+    if at_error and variable("ε") not in subterms(*terms_in(bound.at_error)):
+        own = {"ε": at_error}
     resolved = Expander(module, block, line, own, implicit)(replace(bound, at_error=None))
+    refuse_calls_of_constants(module, block, line)
     if bound.measure == "error" and SIZE not in subterms(*terms_in((resolved.term, resolved.range))):
         help = "for the size that an accuracy takes, write `size` before `upper` or `lower`"
         raise module.refuse(line.span, "syntax", "a bound on the error must mention the size N", help)
     if bound.limit and resolved.limit:
         require_variable(module, line, bound.limit.variable, resolved.limit.variable)
-    at_error = Expander(module, block, line, undeclared=implicit)(bound.at_error)
     return replace(resolved, at_error=at_error, limit=None if resolved.limit in _OWN_LIMITS else resolved.limit)
+
+
+def resolve_need(module: Module, block: Block, line: Statement, need: Formula, result: Formula | None) -> Formula:
+    """What a bound needs is met once for the whole curve, so it cannot speak of the bound's own N or ε."""
+    own = _bound_by(result) if isinstance(result, Bound) and isinstance(need, Comparison) else {}
+    resolved = resolve_formula(module, block, line, need, Expander(module, block, line, own))
+    for name, term in own.items():
+        if term in subterms(*terms_in(resolved)):
+            help = f"write it as the bound's range: `… for {text(resolved)}`"
+            raise module.refuse(line.span_of_name(name), "ambiguous", f"the bound binds `{name}` itself", help)
+    return resolved
+
+
+def _bound_by(bound: Bound) -> dict[str, Term]:
+    return BINDS_SIZE if bound.measure == "error" else {} if bound.at_error else BINDS_ACCURACY
+
+
+def _accuracy(
+    module: Module, block: Block, line: Statement, bound: Bound, implicit: Callable[[str], Symbol | None]
+) -> Term | None:
+    if bound.at_error and variable("ε") in subterms(bound.at_error) and not block.meaning("ε"):
+        help = "for every small ε, leave `at error` out; for a range of them, write `for 0 < ε < 1`"
+        raise module.refuse(line.span_of_name("ε"), "unknown-name", "`at error` takes one fixed accuracy", help)
+    return Expander(module, block, line, undeclared=implicit)(bound.at_error)
 
 
 def require_variable(module: Module, line: Statement, spelt: Term, term: Term) -> None:

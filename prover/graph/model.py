@@ -37,6 +37,20 @@ def is_provided(meaning: object) -> bool:
     return isinstance(meaning, Symbol) and meaning.kind == "some"
 
 
+def parameter(name: str) -> Term:
+    """What a function's declaration calls one of its arguments."""
+    return variable(f"{name}#parameter")
+
+
+def is_parameter(name: str) -> bool:
+    return name.endswith("#parameter")
+
+
+def is_dummy(name: str) -> bool:
+    """Whether it names a parameter, or the index of a sum."""
+    return is_parameter(name) or "#sum" in name
+
+
 @dataclass(frozen=True)
 class Cause:
     """The first thing that went wrong, to be named by everything that fails because of it."""

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from prover.graph.context import Module, Refused
-from prover.graph.formulas import check_compositions
+from prover.graph.formulas import link_compositions
 from prover.graph.links import Mention, link
+from prover.graph.lookalikes import refuse_late_definitions
 from prover.graph.model import Kind, Node, Use
 from prover.graph.scopes import Block
 from prover.graph.settings import find_setting
@@ -66,7 +67,8 @@ class Nodes:
                     uses += [premise] if isinstance(premise, Use) else link(self.module, node, premise)
             node.uses = tuple(uses)
             with breaking(node):
-                check_compositions(self.module, node)
+                link_compositions(self.module, node)
+                refuse_late_definitions(self.module, node)
         for node in self.listed:
             node.broken = next((part.broken for part in (node, node.setting, node.claim) if part and part.broken), None)
         return self.listed

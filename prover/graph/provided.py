@@ -7,10 +7,9 @@ from prover.graph.context import Module, Refused
 from prover.graph.model import Node, Symbol, is_provided
 from prover.graph.narrowing import facts_of, narrowed
 from prover.graph.scopes import symbol_names
-from prover.kernel.terms import variable
 from prover.syntax.errors import MAX_TIED_HYPOTHESES
 from prover.syntax.formulas import Bound, Comparison, Formula, FreeOf, Relation, terms_in
-from prover.syntax.names import written
+from prover.syntax.names import home, written
 
 CHOSEN_BY_THE_THEOREM = "the theorem chooses it: say what holds for any value, or `cite` what the theorem says of it"
 
@@ -19,8 +18,9 @@ def check_hypothesis(module: Module, hypothesis: Node) -> None:
     """Refuse a hypothesis that, with those before it, restricts a `some` constant."""
     symbols, terms = module.program.symbols, list(terms_in(hypothesis.formula))
     names = symbol_names(terms) & symbols.keys()
+    imported = {name for name in names if home(name) != module.name}
     suspects = {name for name in names if name in module.near_constants or is_provided(symbols[name])}
-    if not suspects or not _restricts(hypothesis.formula):
+    if not (suspects or imported) or not _restricts(hypothesis.formula):
         return
     # Usually the line only bounds a variable that is new, and then no other hypothesis matters.
     new = {name for name in names if symbols[name].kind == "let" and not any(hypothesis.scope.mentioning(name))}
@@ -44,9 +44,7 @@ def check_facts(module: Module, span: Span, facts: Sequence[Relation], new: Sequ
     if variables := sorted(written(name) for name in others if not is_provided(symbols[name])):
         message = f"a `some` constant depends on its arguments only, and `{variables[0]}` is not one of them"
         raise module.refuse(span, "illustrative-constant", message, f"write it as in `some C({variables[0]})`")
-    chosen = {symbol.term: variable(symbol.term.name, symbol.integer) for symbol in new}
-    relations = [Relation(chosen.get(f.left, f.left), f.op, chosen.get(f.right, f.right)) for f in facts]
-    if restricted := narrowed(relations, others, list(chosen.values()), facts_of(others, symbols)):
+    if restricted := narrowed(facts, others, new, facts_of(others, symbols)):
         raise _narrows(module, span, restricted)
 
 
@@ -65,9 +63,8 @@ def _restricted(module: Module, hypotheses: Sequence[Node], fixed: set[str]) -> 
         else:
             pinned |= symbol_names(terms_in(formula))
     names = dict.fromkeys(name for link in links for name in sorted(symbol_names(terms_in(link))))
-    chosen = [symbols[name] for name in names if name in symbols and name not in fixed and name not in pinned]
-    free = [symbol.term for symbol in chosen if not symbol.parameters]
-    links += facts_of((term.name for term in free), symbols)
+    free = [symbols[name] for name in names if name in symbols and name not in fixed and name not in pinned]
+    links += facts_of((symbol.term.name for symbol in free), symbols)
     return (fixed & pinned) or narrowed(links, fixed, free, facts_of(fixed, symbols))
 
 

@@ -62,6 +62,7 @@ class _Resolver:
                     raise module.refuse(line.span, "circular" if inner.rule == "circular" else "import", message)
         except Refused as refusal:
             return refusal.cause
+        module.top.imported |= {imported.top, *imported.top.imported}
         return imported
 
     def _load(self, module: Module, line: Statement, wanted: Import) -> Module:

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from prover.graph.model import ACCURACY, SIZE, Cause, Node, Symbol
+from prover.graph.model import ACCURACY, SIZE, Cause, Node, Symbol, is_parameter
 from prover.kernel.terms import Term, subterms
 from prover.syntax.formulas import Bound, terms_in
+from prover.syntax.names import home
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,10 @@ class Block:
     """A file, a lemma or a claim. It only grows."""
 
     parent: "Scope | None" = None
+    is_lemma: bool = False  # only a lemma may declare an outer name afresh
     names: dict[str, Meaning] = field(default_factory=dict)
+    hidden: set[Term] = field(default_factory=set)  # the outer variables whose names it has taken
+    imported: set["Block"] = field(default_factory=set)  # the files whose variables can reach this file
     labels: dict[str, Node] = field(default_factory=dict)
     lost: Cause | None = None
     doubted: set[str] = field(default_factory=set)  # the symbols that lost hypotheses may have been about
@@ -45,7 +49,7 @@ class Block:
         return Scope(self, len(self.hypotheses), len(self.shows), self.lost)
 
     def suppose(self, node: Node) -> None:
-        names = symbol_names(terms_in(node.formula))
+        names = {name for name in symbol_names(terms_in(node.formula)) if not is_parameter(name)}
         general = not names or isinstance(node.formula, Bound)
         for name in [None] if general else names:
             self.mentions[name].append(len(self.hypotheses))
@@ -111,7 +115,7 @@ class Scope:
                     names = symbol_names(terms_in(node.formula)) - seen
                     seen |= names
                     waiting += names
-        return sorted(found, key=lambda node: node.span)
+        return sorted(found, key=lambda node: (node.file, node.span))
 
     def for_relation(self, terms: Sequence[Term]) -> "Scope":
         """This scope, without `lost` if no lost hypothesis can bear on these terms."""
@@ -121,7 +125,11 @@ class Scope:
         return self if any(names & scope.block.doubted for scope in self.outwards()) else replace(self, lost=None)
 
     def mentioning(self, name: str | None) -> Iterator[Node]:
+        """An imported variable means what the `let` lines of its own file say, so those come with it."""
         for scope in self.outwards():
+            for other in scope.block.imported if name and home(name) else ():
+                declared = (other.hypotheses[place] for place in other.mentions.get(name, []))
+                yield from (node for node in declared if node.kind == "let")
             places = scope.block.mentions.get(name, [])
             yield from (
                 scope.block.hypotheses[place] for place in places[: bisect_left(places, scope.hypothesis_count)]

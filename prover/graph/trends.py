@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from fractions import Fraction
 from typing import Literal
 
+from prover.graph.model import is_parameter
 from prover.kernel.terms import Term, fold
 from prover.syntax.formulas import Relation
 
@@ -20,6 +22,8 @@ class Sign(IntEnum):
 End = Literal["oo", "-oo", "0+"]
 Trend = Sign | End | None  # a Sign does not move, and None moves in a way that is not known
 
+Growth = tuple[Fraction, Fraction]  # (p, q) of a positive term of the order of t^p log(t)^q, as t grows
+
 _INVERSE: dict[Trend, Trend] = {"oo": "0+", "0+": "oo", Sign.NONNEGATIVE: Sign.UNKNOWN, Sign.ONE_OR_MORE: Sign.POSITIVE}
 _NEGATED: dict[Trend, Trend] = {"oo": "-oo", "-oo": "oo"}
 
@@ -33,21 +37,62 @@ def signs_from(relations: Sequence[Relation]) -> dict[str, Trend]:
     signs: dict[str, Sign] = {}
     for relation in [*relations, *reversed(relations)]:
         large, below = relation.right, trend_of(relation.left, signs)
-        general = large.name and all("#parameter" in argument.name for argument in large.args)
+        general = large.name and _is_general(large.args)
         if general and relation.op != "!=" and isinstance(below, Sign):
             sign = Sign.POSITIVE if below is Sign.NONNEGATIVE and relation.op == "<" else below
             signs[large.name] = max(sign, signs.get(large.name, Sign.UNKNOWN))
     return dict(signs)
 
 
-def trend_of(term: Term, symbols: Mapping[str, Trend]) -> Trend:
-    def combine(part: Term, inner: list[Trend]) -> Trend:
-        signs = [trend for trend in inner if isinstance(trend, Sign)]
-        if len(signs) < len(inner):
-            return _movement(part, inner)
-        return symbols.get(part.name, Sign.UNKNOWN) if part.name else _sign(part, signs)
+def _is_general(arguments: Sequence[Term]) -> bool:
+    return len({argument for argument in arguments if is_parameter(argument.name)}) == len(arguments)
 
-    return fold(term, combine)
+
+def trend_of(term: Term, symbols: Mapping[str, Trend]) -> Trend:
+    return fold(term, lambda part, inner: _trend(part, inner, symbols))
+
+
+def _trend(term: Term, inner: list[Trend], symbols: Mapping[str, Trend]) -> Trend:
+    signs = [trend for trend in inner if isinstance(trend, Sign)]
+    if len(signs) < len(inner):
+        return _movement(term, inner)
+    return symbols.get(term.name, Sign.UNKNOWN) if term.name else _sign(term, signs)
+
+
+def outgrows(large: Term, small: Term, symbols: Mapping[str, Trend]) -> bool:
+    """Whether both are positive in the end, and their powers and logarithms show that the ratio tends to infinity."""
+
+    def combine(part: Term, inner: list[tuple[Trend, Growth | None]]) -> tuple[Trend, Growth | None]:
+        trend = _trend(part, [trend for trend, _ in inner], symbols)
+        if isinstance(trend, Sign):
+            return trend, (Fraction(0), Fraction(0)) if is_positive(trend) else None
+        return trend, _growth(part, trend, [growth for _, growth in inner])
+
+    above, below = fold(large, combine)[1], fold(small, combine)[1]
+    return bool(above and below and above > below)
+
+
+def _growth(term: Term, trend: Trend, inner: list[Growth | None]) -> Growth | None:
+    if term.name:
+        return (Fraction(1 if trend == "oo" else -1), Fraction(0)) if trend in ("oo", "0+") else None
+    known = [growth for growth in inner if growth]
+    if len(known) < len(inner):
+        return None
+    (p, q), (r, s) = known[0], known[-1]
+    match term.op:
+        case "add" | "max":
+            return max(known)
+        case "mul":
+            return sum((p for p, _ in known), Fraction(0)), sum((q for _, q in known), Fraction(0))
+        case "div":
+            return p - r, q - s
+        case "sqrt":
+            return p / 2, q / 2
+        case "pow" if term.args[1].op == "number":
+            return p * term.args[1].value, q * term.args[1].value
+        case "log" | "log2" if p > 0:
+            return Fraction(0), Fraction(1)
+    return None
 
 
 def _sign(term: Term, inner: list[Sign]) -> Sign:

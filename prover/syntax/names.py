@@ -30,6 +30,16 @@ def written(name: str) -> str:
     return name.partition("#")[0]
 
 
+def home(name: str) -> str:
+    """The import that a name comes from, or "" for the file that is being checked."""
+    return name.rpartition(".")[0]
+
+
+def spelling(name: str) -> str:
+    """A name as its own file writes it."""
+    return written(name).rpartition(".")[2]
+
+
 def split_letter(name: str) -> tuple[str, str] | None:
     """The letter and the subscript, if the name is a single letter."""
     match = _LETTER.fullmatch(name)

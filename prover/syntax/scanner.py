@@ -95,7 +95,8 @@ class _Lookalikes(dict[int, str]):
         return self[code]
 
 
-_LOOKALIKES = _Lookalikes({**dict.fromkeys(map(ord, "−–‐‑‒"), "-"), **dict.fromkeys(map(ord, "′’"), "'")})
+_PLAIN = {"-": "−–‐‑‒", "'": "′’", "ε": "\u025b\u0454", "N": "\u039d"}  # an open e, a Cyrillic ie and a Greek Nu
+_LOOKALIKES = _Lookalikes({ord(form): plain for plain, forms in _PLAIN.items() for form in forms})
 
 
 @dataclass(slots=True)

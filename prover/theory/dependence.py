@@ -1,29 +1,39 @@
 """`EXPR free of D`: no chain of definitions, hypotheses or arguments leads from the expression to D."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
-from prover.graph.model import Node, Symbol
+from prover.graph.model import Node, Symbol, is_parameter, is_provided
 from prover.graph.scopes import symbol_names
+from prover.kernel.terms import Term
 from prover.syntax.formulas import Comparison, FreeOf, terms_in
 
 
-def dependence(statement: FreeOf, hypotheses: Sequence[Node], symbols: Mapping[str, Symbol]) -> list[Node] | None:
-    """The hypotheses that tie the expression to the variable, or None if it is free of it.
+def reached(terms: Iterable[Term], hypotheses: Sequence[Node], symbols: Mapping[str, Symbol]) -> dict[str, list[Node]]:
+    """The variables that the terms depend on, each with the hypotheses that tie them to it.
 
     Definitions are already expanded, and what a theorem provides depends only on its arguments, which are in sight.
     """
 
     def variables(part: object) -> set[str]:
-        return {name for name in symbol_names(terms_in(part)) if name not in symbols or symbols[name].kind != "some"}
+        return {
+            name
+            for name in symbol_names(terms_in(part))
+            if not is_provided(symbols.get(name)) and not is_parameter(name)
+        }
 
-    ties = [(node, variables(part)) for node in hypotheses for part in _relations(node)]
-    paths: dict[str, list[Node]] = {name: [] for name in sorted(variables(statement.term))}
-    for name in (reached := list(paths)):
-        for node, tied in ties:
-            for other in sorted(tied - set(paths)) if name in tied else ():
+    ties = defaultdict(list)
+    for node in hypotheses:
+        for tied in map(variables, _relations(node)):
+            for name in tied:
+                ties[name].append((node, tied))
+    paths: dict[str, list[Node]] = {name: [] for name in sorted(variables(tuple(terms)))}
+    for name in (found := list(paths)):
+        for node, tied in ties[name]:
+            for other in sorted(other for other in tied if other not in paths):
                 paths[other] = [*paths[name], node]
-                reached.append(other)
-    return paths.get(statement.variable.name)
+                found.append(other)
+    return paths
 
 
 def _relations(node: Node) -> list[object]:

@@ -1,0 +1,99 @@
+"""A limit holds everything fixed but its own variable. This looks for what only seems to be fixed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from prover.graph.lookalikes import fixed_despite_subscript
+from prover.graph.model import ACCURACY, SIZE, Node, Symbol
+from prover.graph.scopes import symbol_names
+from prover.kernel.terms import Term
+from prover.syntax.formulas import Bound, Comparison, Limit
+from prover.syntax.names import home, spelling, written
+from prover.theory.dependence import reached
+from prover.theory.framing import Frame
+from prover.theory.premises import as_assumed, restricts_variables
+from prover.theory.statements import Separation, Statement, about_curves, mentions, terms_of
+from prover.verdicts.answers import Objection, Question
+
+
+def false_constant(
+    moving: Term, terms: Iterable[Term], hypotheses: list[Node], symbols: Mapping[str, Symbol], of_bounds: bool = True
+) -> Objection | None:
+    """Something in the terms, or tied to them, that a reader would take to move with the variable."""
+    terms, own = list(terms), spelling(moving.name)
+    names = {*symbol_names(terms), *reached(terms, hypotheses, symbols)} - {moving.name}
+    for symbol in (symbols[name] for name in sorted(names) if name in symbols and not symbols[name].parameters):
+        name = written(symbol.term.name)
+        if symbol.kind == "implicit" and of_bounds:
+            message = f"`{name}` is not declared, so nothing says that it is free of {own}"
+            return Objection("tied-variable", message, f"declare `some {name} > 0`, or `some {name}({own}) > 0`")
+        if spelling(name) == own and symbol.kind != "some":
+            message = f"`{name}` is another variable than this line's {own}, and stays fixed as that one moves"
+            imported = f"write `with {own} = {own}` after the imported premise, and after `like` in the setting"
+            return Objection("tied-variable", message, imported if "." in name else f"declare {own} once, at the top")
+        if spelling(name).partition("_")[2] == own:
+            return Objection("tied-variable", *fixed_despite_subscript(name, own))
+    return None
+
+
+def false_constant_in(frame: Frame) -> Objection | None:
+    of_bounds = about_curves(frame.statement)
+    found = (false_constant(x.variable, _terms(frame), _nodes(frame), frame.symbols, of_bounds) for x in frame.limits)
+    return next(filter(None, found), None) or _left_behind(frame)
+
+
+def _left_behind(frame: Frame) -> Objection | None:
+    """An imported bound that has variables of its own, none of which was given the one that a claim moves."""
+    if not isinstance(frame.statement, Separation) or not frame.limits:
+        return None
+    moving = frame.limits[0].variable
+    for premise in (premise for premise in frame.premises if isinstance(premise.statement, Bound)):
+        names = symbol_names(terms_of((premise.statement, *frame.fields.values()))) & frame.symbols.keys()
+        foreign = sorted(n for n in names if home(n) != home(moving.name) and frame.symbols[n].kind == "let")
+        if foreign and moving.name not in names:
+            own = spelling(moving.name)
+            message = f"a bound is in `{written(foreign[0])}`, which stays fixed as {own} moves"
+            help = f"say which variable moves, as in `with {spelling(foreign[0])} = {own}`, here and in the setting"
+            return Objection("tied-variable", message, help)
+    return None
+
+
+def namesake_frames(question: Question, frame: Frame) -> Iterator[Frame]:
+    """Bounds bind N and ε, so a variable of that name is another. Each frame moves one, to test its hypotheses.
+
+    Otherwise `let m >= 1/ε` would make m a constant, and `assume N <= 100` would pass for the range of a bound.
+    """
+    for limit in (Limit(SIZE, "oo"), Limit(ACCURACY, "0+")):
+        if not any(_binds(statement, limit.variable) for statement in _statements(frame)):
+            continue
+        own = spelling(limit.variable.name)
+        names = set(reached(_terms(frame), _nodes(frame), frame.symbols))
+        if isinstance(frame.statement, Separation) and isinstance(seen := question.scope.block.meaning(own), Symbol):
+            names.add(seen.term.name)
+        for symbol in (
+            frame.symbols[name] for name in sorted(names) if name in frame.symbols and spelling(name) == own
+        ):
+            if symbol.kind == "let" and not symbol.parameters:
+                nodes = filter(restricts_variables, question.scope.about([symbol.term]))
+                hypotheses = [*frame.hypotheses, *map(as_assumed, nodes)]
+                yield Frame(Comparison(()), {}, hypotheses, (), frame.symbols, Limit(symbol.term, limit.to))
+
+
+def _binds(statement: Statement, x: Term) -> bool:
+    at_every_accuracy = isinstance(statement, Bound) and statement.measure == "size" and not statement.at_error
+    return mentions(statement, x) or (x is ACCURACY and at_every_accuracy)
+
+
+def _statements(frame: Frame) -> list[Statement]:
+    """A plain relation in a claim is offered the claim's bounds, but is not about them."""
+    premises = (premise.statement for premise in frame.premises)
+    return [frame.statement, *(p for p in premises if about_curves(frame.statement) or not about_curves(p))]
+
+
+def _terms(frame: Frame) -> list[Term]:
+    """The letters of a domain are left out, since they need no `let`."""
+    stated = [value for key, value in frame.fields.items() if key != "domain" and about_curves(frame.statement)]
+    return [term for part in (*_statements(frame), *stated) for term in terms_of(part) if term.name]
+
+
+def _nodes(frame: Frame) -> list[Node]:
+    return [premise.nodes[0] for premise in frame.hypotheses if premise.nodes]

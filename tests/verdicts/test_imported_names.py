@@ -1,0 +1,62 @@
+"""An imported variable is not the importer's of the same name, and it keeps its own file's declarations."""
+
+import pytest
+
+LIBRARY = """
+    let D: integer >= 1
+    let width = 3^D
+    let big >= 3^D
+    some C > 0
+    let d > C
+    let k <= 10
+    let ε > 0
+    let M = 1/ε^3
+    let m >= 1/ε^3
+"""
+GROWING = """
+    let d: integer >= 1
+    setting s:
+      target function f(d)
+      norm uniform
+      size neurons
+    cite up in s: deep size upper bound 3^d at error 0.1
+"""
+
+
+def errors(found):
+    return [diagnostic.rule for diagnostic in found.diagnostics if diagnostic.severity == "error"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "rules"),
+    [
+        ("show w.D >= 1", []),
+        ("show w.width free of D", ["tied-variable"]),
+        ("show w.width/D -> 0 as D -> oo", ["tied-variable"]),
+        ("show w.big/D -> 0 as D -> oo", ["tied-variable"]),
+        ("show w.big/w.D -> 0 as w.D -> oo", ["tied-variable"]),
+        ("show w.big free of w.D", ["depends-on"]),
+        ("deep size upper bound w.M;shallow size lower bound 1/ε", ["refuted"]),
+        ("deep size upper bound w.m;shallow size lower bound 1/ε", ["tied-variable"]),
+        ("assume w.d <= 10", ["illustrative-constant"]),
+        ("assume w.k >= w.C", ["illustrative-constant"]),
+        ("assume w.d >= 10", []),
+    ],
+)
+def test_an_imported_variable(check, lines, rules):
+    text = f'import "w.claim";let D: integer >= 1;{lines}'.replace(";", "\n")
+    assert errors(check(text, w=LIBRARY)) == rules
+
+
+@pytest.mark.parametrize("x", ["d", "n"])
+@pytest.mark.parametrize(("values", "rules"), [("", ["tied-variable"]), ("with d = {x}", [])])
+def test_an_imported_bound_must_be_given_the_moving_variable(check, x, values, rules):
+    text = f"""
+        import "w.claim"
+        let {x}: integer >= 1
+        setting t like w.s {values.format(x=x)}:
+        claim k in t as {x} -> oo:
+          using w.up {values.format(x=x)}
+          shallow size lower bound 4^{x} at error 0.1
+    """
+    assert errors(check(text, w=GROWING)) == rules
