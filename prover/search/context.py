@@ -187,7 +187,8 @@ class Context:
 
     def sign(self, p: Poly) -> Step | None:
         """p > 0 or -p > 0."""
-        attempts = product((self.proved.get, self.at_once, self.quickly), (positive(p), positive(-p)))
+        provers: list[Callable[[Formula], Step | None]] = [self.proved.get, self.at_once, self.quickly]
+        attempts = product(provers, (positive(p), positive(-p)))
         return next((step for prove, goal in attempts if (step := prove(goal))), None)
 
     def weak_sign(self, p: Poly) -> Step | None:

@@ -196,13 +196,17 @@ def sign_of_variable(fact: Step, signs: Mapping[Atom, Step]) -> Step | None:
     constant = f.poly.terms.get(UNIT, fmpq(0))
     if f.op not in ("positive", "nonnegative") or constant > 0 or len(unsigned := f.free - signs.keys()) != 1:
         return None
-    (x,), slopes = unsigned, {m.poly.atom: c for m, c in f.poly.items if m is not UNIT}
+    (x,), slopes = unsigned, {y: c for m, c in f.poly.items if (y := m.poly.atom)}
     others = [
         (abs(c), signs[y])
         for y, c in slopes.items()
         if y in signs and signs[y].conclusion.poly == y.poly * (-c / abs(c))
     ]
-    if x not in slopes or len(others) != len(slopes) - 1 or not (others or constant or f.op == "positive"):
+    if (
+        x not in slopes
+        or len(others) != len((f.poly - constant).terms) - 1
+        or not (others or constant or f.op == "positive")
+    ):
         return None
     size = abs(slopes[x])
     return steps.combine(positive(x.poly * slopes[x] / size), (1 / size, fact), *((c / size, s) for c, s in others))

@@ -20,9 +20,9 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 TOLERANCE = 1e-8
-LONGEST_RANGE = 64
+LONGEST_RANGE, MOST_RANGES = 64, 3000
 _LOG_OF_ZERO = -1e300
-_log_gamma = np.vectorize(lambda v: math.lgamma(v) if 0 < v < 1e300 else math.nan, otypes=[float])
+_STIRLING = [1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12]
 
 
 class Value(NamedTuple):
@@ -33,6 +33,13 @@ class Value(NamedTuple):
     @property
     def plain(self) -> Floats:
         return np.sign(self.margin) * np.exp(self.log)
+
+
+def _log_gamma(x: Floats) -> Floats:
+    """Stirling's series at x + 12, which numpy can take for a whole array, brought back by the recurrence."""
+    y = np.where(x > 0, x, np.nan) + 12
+    series = (y - 0.5) * np.log(y) - y + math.log(2 * math.pi) / 2 + np.polyval(_STIRLING, y**-2) / y
+    return np.where((x == 1) | (x == 2), 0, series - sum(np.log(y - k) for k in range(1, 13)))
 
 
 def _signed_log(values: Floats) -> tuple[Floats, Floats]:
@@ -186,7 +193,7 @@ class Points:
 
     def _over_range(self, a: Atom) -> Floats:
         index, first, last, body = a.args
-        if self.count > 50_000:
+        if self.count > MOST_RANGES:
             return self._ones * np.nan
         low, high = np.round(self.plain(first)), np.round(self.plain(last))
         indices = low + np.arange(LONGEST_RANGE)[:, None]

@@ -16,7 +16,7 @@ from prover.search.limits import rows
 from prover.search.rewriting import Rewrite, unchanged
 
 if TYPE_CHECKING:
-    from prover.search.limits.growth import Growth
+    from prover.search.limits.growth import Growth, Size
 
 
 class Unknown(Exception):
@@ -162,6 +162,15 @@ class Expansions:
         self.bounded[a] = rows.by("small_is_bounded", size) if is_small else size
         if is_small:
             self._tails[a] = Tail(ZERO, unchanged(a.poly), size)
+
+    def folded(self, p: Poly, size: "Size") -> Rewrite:
+        """A convergent p as one atom, which counts as a tail."""
+        held = Rewrite(fn.hold(p), p, steps.axiom("hold", [p]))
+        if (a := held.old.atoms[0]) not in self.bounded:
+            self.bounded[a] = held.carry_back(self._growth.bounded_near(size))
+            converges = held.plus(-size.limit).carry_back(size.proof)
+            self._tails[a] = Tail(size.limit, held.then(self._growth.abridged(p)), converges)
+        return held.reversed()
 
     def is_tail(self, a: Atom) -> bool:
         return a in self._small_argument or a in self._tails

@@ -22,8 +22,8 @@ from prover.search.rewriting import Rewrite, unchanged
 if TYPE_CHECKING:
     from prover.search.limits.scope import Scope
 
-MAX_REFINEMENTS = 8
-MAX_TERMS = 400
+MAX_REFINEMENTS = 12
+FEW_TERMS, MAX_TERMS = 2, 1500
 MAX_NESTING = 25
 
 
@@ -114,7 +114,20 @@ class Growth:
         result = self.expansions.unfolded(u)
         if any(self.size(fn.log(scale)).direction >= 0 for scale in grouped(result.new, self._is_scale)):
             result = self.lead(u).expansion
+        result = result.then(self.abridged(result.new))
         return result, result.carry(tiny)
+
+    def abridged(self, p: Poly) -> Rewrite:
+        """Keep the largest terms, and fold the rest into one atom that is opened only if they come to matter."""
+        groups = grouped(p, self._is_scale)
+        with suppress(Undecided):
+            largest = self._largest(list(groups)) if len(p.terms) > FEW_TERMS + 1 else groups
+            rest = {power: c for power, c in groups.items() if power not in largest}
+            if len((lesser := total(power * c for power, c in rest.items())).terms) > FEW_TERMS:
+                scale = self._largest(list(rest))[0]
+                ratio = lesser * fn.inverse(scale)
+                return self.expansions.folded(ratio, self.size_by_terms(ratio)).times(scale).plus(p - lesser)
+        return unchanged(p)
 
     # Leading terms
 

@@ -48,7 +48,7 @@ _INEQUALITIES = [
     Tactic(0.7, polynomial.share_out),
     Tactic(1, calculus.between_ends),
     Tactic(0.8, endpoints.slide_to_limit),
-    Tactic(1, polynomial.multiply_facts),
+    Tactic(1.6, polynomial.multiply_facts),
     Tactic(1, logic.contrapose),
 ]
 
