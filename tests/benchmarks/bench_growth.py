@@ -1,4 +1,4 @@
-"""Ten times the input may cost twelve times the time. GROWTH_SCALE=0.1 makes every input ten times smaller."""
+"""Ten times the input may cost twelve times the CPU time. GROWTH_SCALE=0.1 makes every input ten times smaller."""
 
 import os
 import tempfile
@@ -37,10 +37,10 @@ def one_note(count):
 
 INPUTS = [
     ("statements", statements, 100_000),
-    ("links of a chain", chain, 100_000),
     ("terms of a sum", long_sum, 100_000),
     ("notes", notes, 15_000),
     ("paragraphs of a note", one_note, 50_000),
+    ("links of a chain", chain, 100_000),
 ]
 
 
@@ -56,4 +56,5 @@ def measure():
     for what, make, full_size in INPUTS:
         count = int(full_size * SCALE)
         small, large = checking(make(count // 10)), checking(make(count))
-        yield Row(f"{count:,} {what} ({large.megabytes:.0f} MB)", large.seconds, f"{count // 10:,}", small.seconds, 12)
+        title = f"{count:,} {what} ({large.megabytes:.0f} MB)"
+        yield Row(title, large.cpu_seconds, f"{count // 10:,}", small.cpu_seconds, 12)

@@ -23,6 +23,7 @@ class Row(NamedTuple):
 
 class Usage(NamedTuple):
     seconds: float
+    cpu_seconds: float  # of all its processes
     megabytes: float  # of the largest process
 
 
@@ -33,7 +34,8 @@ def usage(command, cwd=None):
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
         raise RuntimeError(f"{command} ended with {process.returncode}")
-    return Usage(time.perf_counter() - started, resources.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    megabytes = resources.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Usage(time.perf_counter() - started, resources.ru_utime + resources.ru_stime, megabytes)
 
 
 def best(command, cwd=None, runs=5, before=lambda: None):
