@@ -8,22 +8,13 @@ from prover.kernel.formulas import Formula, both, instance, integer, negation
 from prover.kernel.functions import Functions
 from prover.kernel.polys import Atom, Poly
 from prover.kernel.rules import RULES, Assumptions, Checked, Step
+from prover.kernel.terms import leaves_first
 
 MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError, ZeroDivisionError)
 
 
 def steps_in_order(proof: Step) -> Iterator[Step]:
-    """Each step once, after its premises, without recursion."""
-    seen: set[Step] = set()
-    stack = [(proof, False)]
-    while stack:
-        step, ready = stack.pop()
-        if ready:
-            yield step
-        elif step not in seen:
-            seen.add(step)
-            stack.append((step, True))
-            stack.extend((premise, False) for premise in reversed(step.premises))
+    return leaves_first([proof], lambda step: step.premises)
 
 
 def replay(proof: Step) -> dict[Step, Checked]:

@@ -1,8 +1,9 @@
 """Expressions exactly as they were written. Nothing is simplified here, so `x/x` keeps its division."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import attrgetter
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
@@ -64,18 +65,22 @@ def apply(op: str, *args: Term) -> Term:
     return _intern(op, args)
 
 
-def subterms(*roots: Term) -> Iterator[Term]:
-    """Each distinct subterm once, arguments first, without recursion."""
-    seen: set[Term] = set()
+def leaves_first(roots: Sequence[T], below: Callable[[T], Sequence[T]]) -> Iterator[T]:
+    """Each node of a graph once, after those below it, without recursion."""
+    seen: set[T] = set()
     stack = [(root, False) for root in reversed(roots)]
     while stack:
-        term, ready = stack.pop()
+        node, ready = stack.pop()
         if ready:
-            yield term
-        elif term not in seen:
-            seen.add(term)
-            stack.append((term, True))
-            stack.extend((arg, False) for arg in reversed(term.args))
+            yield node
+        elif node not in seen:
+            seen.add(node)
+            stack.append((node, True))
+            stack.extend([(child, False) for child in reversed(below(node))])
+
+
+def subterms(*roots: Term) -> Iterator[Term]:
+    return leaves_first(roots, attrgetter("args"))
 
 
 def fold(root: Term, combine: Callable[[Term, list[T]], T]) -> T:
