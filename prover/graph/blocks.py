@@ -9,6 +9,7 @@ from prover.graph.declarations import declare
 from prover.graph.expansion import BINDS_BOTH, Expander
 from prover.graph.formulas import is_quantity, quantities_in, require_variable, resolve_formula, resolve_need
 from prover.graph.links import mention
+from prover.graph.lookalikes import refuse_calls_of_constants
 from prover.graph.model import Cause, Node
 from prover.graph.nodes import Nodes, breaking
 from prover.graph.provided import check_hypothesis
@@ -115,6 +116,8 @@ class _Builder:
             expander = Expander(self.module, block, line)
             node.formula = resolve_formula(self.module, block, line, premise.formula, expander)
             node.probability = expander(premise.probability)
+            if node.kind == "cite":
+                refuse_calls_of_constants(self.module, block, line)
         for detail in line.body:
             with breaking(node):
                 self._detail(node, detail, block)
@@ -199,6 +202,7 @@ class _Builder:
             with breaking(node):
                 self.module.require_read(line)
                 if isinstance(line.content, Stage):
+                    refuse_calls_of_constants(self.module, self.top, line)
                     stages.append(Expander(self.module, self.top, line, BINDS_BOTH)(line.content))
         node.stages = tuple(stages)
 

@@ -21,7 +21,7 @@ def fixed_despite_subscript(name: str, subscript: str) -> tuple[str, str]:
 
 
 def refuse_calls_of_constants(module: Module, block: Block, line: Statement) -> None:
-    """In a bound or a definition, `C(d)` is more often a constant that depends on d than C times d."""
+    """In what is taken on trust, `C(d)` is more often a constant that depends on d than C times d."""
     for match in _LIKE_A_CALL.finditer(line.source, 0, line.span.end_column - line.span.column):
         name, argument = canonical(match[1]), canonical(match[2])
         if (meaning := block.meaning(name)) and argument in line.places and not getattr(meaning, "parameters", ()):

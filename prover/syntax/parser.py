@@ -37,7 +37,7 @@ _CONTENT = re.compile(r"[^\s\ufeff\u200b]")
 _SIGNATURE = r"([^\s(),<>=≤≥]+)\s*\([^()]*\)\s*"
 _DECLARED_FUNCTION = {
     "some": re.compile(rf"(?:^|[,<>=≤≥])\s*{_SIGNATURE}(?=[,<>=≤≥:#\\]|$)"),
-    "let": re.compile(rf"(?:^|(?<=\)),)\s*{_SIGNATURE}(?=[,<>=≤≥:#\\]|$)"),
+    "let": re.compile(rf"(?:^(?:[-0-9./ ]+(?:<=?|≤))?|(?<=\)),)\s*{_SIGNATURE}(?=[,<>=≤≥:#\\]|$)"),
 }
 _DECLARATION = re.compile(r"(let|some)\s+", re.IGNORECASE)
 

@@ -11,10 +11,10 @@ from prover.syntax.printer import text
 from prover.theory.framing import Frame
 from prover.theory.goals import Goal
 from prover.theory.premises import as_assumed, restricts_variables
-from prover.theory.statements import about_curves
+from prover.theory.statements import Separation, about_curves
 from prover.verdicts import wording
 from prover.verdicts.answers import Objection, Question
-from prover.verdicts.constants import namesake_frames
+from prover.verdicts.constants import moved, namesake_frames
 from prover.verdicts.oracle import Open, Oracle, Settled
 
 
@@ -92,8 +92,12 @@ class Inspector:
         help = f"everything else stays fixed as {moving} moves: write what depends on {moving} as a formula in it"
         return Objection("tied-variable", message, help)
 
+    def cited_tie(self, question: Question, frame: Frame) -> Objection | None:
+        grows = frame.limits and isinstance(frame.statement, Separation)
+        return self.tie(question, moved(frame, frame.limits[0])) if grows else None
+
     def namesake(self, question: Question, frame: Frame) -> Objection | None:
-        tie = next(filter(None, (self.tie(question, moved) for moved in namesake_frames(question, frame))), None)
+        tie = next(filter(None, (self.tie(question, each) for each in namesake_frames(question, frame))), None)
         help = "bounds bind N and ε themselves: use a `for` range or a definition, or rename the `let` variable"
         return tie and replace(tie, help=help)
 

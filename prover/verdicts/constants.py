@@ -1,6 +1,7 @@
 """A limit holds everything fixed but its own variable. This looks for what only seems to be fixed."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 
 from prover.graph.lookalikes import fixed_despite_subscript
 from prover.graph.model import ACCURACY, SIZE, Node, Symbol
@@ -10,7 +11,7 @@ from prover.syntax.formulas import Bound, Comparison, Limit
 from prover.syntax.names import home, spelling, written
 from prover.theory.dependence import reached
 from prover.theory.framing import Frame
-from prover.theory.premises import as_assumed, restricts_variables
+from prover.theory.premises import Premise, as_assumed, restricts_variables
 from prover.theory.statements import Separation, Statement, about_curves, mentions, terms_of
 from prover.verdicts.answers import Objection, Question
 
@@ -38,7 +39,22 @@ def false_constant(
 def false_constant_in(frame: Frame) -> Objection | None:
     of_bounds = about_curves(frame.statement)
     found = (false_constant(x.variable, _terms(frame), _nodes(frame), frame.symbols, of_bounds) for x in frame.limits)
-    return next(filter(None, found), None) or _left_behind(frame)
+    return next(filter(None, found), None) or _left_behind(frame) or _second_size_or_accuracy(frame)
+
+
+def _second_size_or_accuracy(frame: Frame) -> Objection | None:
+    """A `let` variable named N or ε, in a bound that has its own, or in a claim that moves both."""
+    for bound, x in product(_statements(frame), (SIZE, ACCURACY)):
+        if isinstance(bound, Bound) and (
+            _binds(bound, x) or (isinstance(frame.statement, Separation) and not frame.limits)
+        ):
+            for symbol in _namesakes(x, symbol_names(terms_of(bound)), frame):
+                message = f"a bound holds the `let` variable `{written(symbol.name)}`, which would stay fixed"
+                help = (
+                    "write a bound on the error in N, and one on the size in ε; rename the variable if it is a constant"
+                )
+                return Objection("tied-variable", message, help)
+    return None
 
 
 def _left_behind(frame: Frame) -> Objection | None:
@@ -69,13 +85,44 @@ def namesake_frames(question: Question, frame: Frame) -> Iterator[Frame]:
         names = set(reached(_terms(frame), _nodes(frame), frame.symbols))
         if isinstance(frame.statement, Separation) and isinstance(seen := question.scope.block.meaning(own), Symbol):
             names.add(seen.term.name)
-        for symbol in (
-            frame.symbols[name] for name in sorted(names) if name in frame.symbols and spelling(name) == own
-        ):
-            if symbol.kind == "let" and not symbol.parameters:
-                nodes = filter(restricts_variables, question.scope.about([symbol.term]))
-                hypotheses = [*frame.hypotheses, *map(as_assumed, nodes)]
-                yield Frame(Comparison(()), {}, hypotheses, (), frame.symbols, Limit(symbol.term, limit.to))
+        for namesake in _namesakes(limit.variable, names, frame):
+            nodes = filter(restricts_variables, question.scope.about([namesake]))
+            yield moved(frame, Limit(namesake, limit.to), map(as_assumed, nodes))
+
+
+def moved(frame: Frame, limit: Limit, more: Iterable[Premise] = ()) -> Frame:
+    """The hypotheses alone, in this limit. In a claim, a cited relation between plain variables ties them too."""
+    cited = [
+        premise
+        for premise in (frame.premises if isinstance(frame.statement, Separation) else ())
+        if isinstance(premise.statement, Comparison) and premise.nodes and premise.nodes[0].kind == "cite"
+        if not any(term.op == "call" for term in terms_of(premise.statement))
+    ]
+    return Frame(Comparison(()), {}, [*frame.hypotheses, *more, *cited], (), frame.symbols, limit)
+
+
+def may_have_lost_a_tie(question: Question, frame: Frame) -> bool:
+    """Whether a hypothesis that was set aside mentions a variable that moves."""
+    if not question.scope.lost:
+        return False
+    moving = [limit.variable for limit in frame.limits]
+    moving += [SIZE, ACCURACY] if isinstance(frame.statement, Separation) else []
+    doubted = {spelling(name) for block in question.scope.block.outwards() for name in block.doubted}
+    return any(spelling(x.name) in doubted for x in moving)
+
+
+def hidden_variable(question: Question, frame: Frame) -> Objection | None:
+    """Why a line of a lemma may fail: a premise is about an outer variable whose name the lemma has taken."""
+    for outer in (term for term in _terms(frame) if term in question.scope.block.hidden):
+        name = written(outer.name)
+        message = f"this lemma has a `{name}` of its own, but a premise is about the outer one"
+        return Objection("missing-premise", message, f"to restrict the outer `{name}`, write `assume` instead of `let`")
+    return None
+
+
+def _namesakes(x: Term, names: Iterable[str], frame: Frame) -> list[Term]:
+    symbols = (frame.symbols.get(name) for name in sorted(names) if spelling(name) == spelling(x.name))
+    return [symbol.term for symbol in symbols if symbol and symbol.kind == "let" and not symbol.parameters]
 
 
 def _binds(statement: Statement, x: Term) -> bool:

@@ -13,11 +13,11 @@ from prover.theory.framing import Frame, meaning_in
 from prover.theory.goals import Goal
 from prover.theory.premises import Premise, as_assumed, in_force, restricts_variables
 from prover.theory.settings import Mismatch, Setting
-from prover.theory.statements import Malformed, Statement, about_curves, limit_of, terms_of
+from prover.theory.statements import Malformed, Statement, about_curves, composition_terms, limit_of, terms_of
 from prover.verdicts import wording
 from prover.verdicts.answers import Answer, Objection, Question, flagged
 from prover.verdicts.consistency import Inspector
-from prover.verdicts.constants import false_constant, false_constant_in
+from prover.verdicts.constants import false_constant, false_constant_in, hidden_variable, may_have_lost_a_tie
 from prover.verdicts.oracle import Aim, Open, Oracle, Settled
 
 PROPOSITIONS = (Holds, Inclusion, FreeOf)
@@ -109,6 +109,8 @@ class Reasoner:
         raise replace(mismatch, why=f"{mismatch.why}, and `{wording.said(condition)}` was not shown")
 
     def _dependence(self, question: Question, statement: FreeOf) -> Objection | None:
+        if about_curves(statement) or composition_terms(statement):
+            return Objection("depends-on", "an error or a size may depend on every variable", "say it of a bound on it")
         terms, hypotheses = [statement.term], question.scope.about([statement.term, statement.variable])
         if (path := reached(terms, hypotheses, self.symbols).get(statement.variable.name)) is None:
             return false_constant(statement.variable, terms, hypotheses, self.symbols) or _lost_hypothesis(question)
@@ -122,14 +124,16 @@ class Reasoner:
         whole = self.frame(question.offering(beneath))[0] if beneath else frame
         yield self._inspector.contradiction(question, whole)
         yield self._inspector.tie(question, frame)
+        yield self._inspector.cited_tie(question, frame)
+        yield _lost_hypothesis(question) if may_have_lost_a_tie(question, frame) else None
         yield false_constant_in(frame)
         yield self._inspector.namesake(question, frame)
         yield self._inspector.clash(question, whole)
 
     def _failure(self, question: Question, frame: Frame, found: Settled | Open) -> Answer:
         """A counterexample refutes only where the terms are defined, and only if it meets all that is in force."""
-        if lost := _lost_hypothesis(question):
-            return Answer("flagged", frame, (lost,))
+        if excuse := _lost_hypothesis(question) or hidden_variable(question, frame):
+            return Answer("flagged", frame, (excuse,))
         goal, defined = frame.goal, frame.definedness
         if _has_conditions(defined) and not self._is_defined(goal, defined, found):
             if isinstance(found, Settled):

@@ -20,6 +20,8 @@ GROWING = """
       norm uniform
       size neurons
     cite up in s: deep size upper bound 3^d at error 0.1
+    let m > 0
+    cite flat in s: deep size upper bound m
 """
 
 
@@ -60,3 +62,14 @@ def test_an_imported_bound_must_be_given_the_moving_variable(check, x, values, r
           shallow size lower bound 4^{x} at error 0.1
     """
     assert errors(check(text, w=GROWING)) == rules
+
+
+def test_with_cannot_make_an_imported_constant_depend_on_the_accuracy(check):
+    text = """
+        import "w.claim"
+        let ε > 0
+        claim k in w.s:
+          using w.flat with m = 1/ε^3
+          shallow size lower bound 1/ε
+    """
+    assert errors(check(text, w=GROWING)) == ["tied-variable"]
