@@ -210,7 +210,7 @@ class Poly:
 
     def __hash__(self) -> int:
         if not self._digest:
-            self._digest = hash(sum([hash((m.digest, 2 * c.p, c.q)) for m, c in self.terms.items()]))
+            self._digest = hash(frozenset([(m.digest, 2 * c.p, c.q) for m, c in self.terms.items()]))
         return self._digest
 
     def __bool__(self) -> bool:

@@ -7,6 +7,7 @@ from functools import lru_cache, reduce
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from prover.kernel.errors import TooLarge
 from prover.kernel.formulas import Formula
 from prover.kernel.functions import exp, inverse, log, power, rebuilt, substitute
 from prover.kernel.polys import (
@@ -24,7 +25,7 @@ from prover.kernel.polys import (
     total,
 )
 
-MAX_FACTORED_DEGREE = 200
+MAX_DEGREE = 400
 MAX_FACTORED_TERMS = 300
 
 
@@ -98,6 +99,8 @@ def divide(p: Poly, base: Monomial, value: Poly) -> tuple[Poly, Poly]:
     for m, c in p.terms.items():
         times = max(0, min(int((fmpq(exponent_of(m, a)) / n).floor()) for a, n in base.factors))
         layers.setdefault(times, []).append((quotient(m, base, times) or ZERO) * c if times else Poly({m: c}))
+    if max(layers, default=0) > MAX_DEGREE:
+        raise TooLarge(f"a power is above {MAX_DEGREE}")
     result = cofactor = ZERO
     for times in range(max(layers, default=0), -1, -1):  # Horner's scheme
         cofactor = cofactor * base.poly + result
@@ -131,7 +134,7 @@ def factors(p: Poly) -> tuple[Poly, list[tuple[Poly, int]]]:
     powers = {tuple(int(exponent_of(m, a) / s) for a, s in zip(p.atoms, steps, strict=True)): c for m, c in p.items}
     if not p.atoms:
         return unit * p, []
-    if len(powers) > MAX_FACTORED_TERMS or any(not 0 <= n <= MAX_FACTORED_DEGREE for row in powers for n in row):
+    if len(powers) > MAX_FACTORED_TERMS or any(not 0 <= n <= MAX_DEGREE for row in powers for n in row):
         return unit, [(p, 1)]
     number, found = fmpq_mpoly_ctx.get(("x", len(steps))).from_dict(powers).factor()
 
@@ -236,7 +239,7 @@ def weight(p: Poly) -> float:
     atoms = [a for a in all_atoms(p) if a.free]
     hard = [a for a in atoms if a.op != "variable" and not _names_a_variable(a)]
     bare_logs = sum(a.op == "log" and _names_a_variable(a) for a in p.atoms)
-    bulk = len(p.terms) + sum(len(arg.terms) - 1 for a in hard for arg in a.args)
+    bulk = len(p.terms) + sum(len(arg.terms) - 1 for a in hard for arg in a.args if arg)
     pieces = len(hard) - sum(radicand(a) is not None for a in hard)  # exp(log q) and log q count once
     return 0.4 * len(p.free) + 0.45 * pieces + 0.2 * bare_logs + 0.3 * math.sqrt(bulk) + 0.06 * bulk
 

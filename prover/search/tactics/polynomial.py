@@ -31,6 +31,7 @@ from prover.search.tactics.moves import as_sum, in_cases, in_sign_cases
 SHARES = [fmpq(n, d) for n, d in ((1, 8), (1, 4), (1, 3), (1, 2), (2, 3), (3, 4), (1, 1))]
 MAX_SHARED_TERMS = 10
 MAX_SLACK_TERMS = 500
+MAX_SHIFTED_DEGREE = 24
 MAX_ORDERED = 4
 
 
@@ -98,7 +99,11 @@ def shift(context: Context, goal: Formula) -> Iterator[Move]:
     """Write each variable as its greatest lower bound plus a slack, and see that no coefficient is negative."""
     bounds = {}
     for a in goal.poly.atoms:
-        found = [s for fact in context.facts if a.free and (s := _lower_bound(fact, a))]
+        found = [
+            s
+            for fact in context.facts
+            if a.free and degree(goal.poly, a) <= MAX_SHIFTED_DEGREE and (s := _lower_bound(fact, a))
+        ]
         if best := next(
             (
                 s
@@ -141,11 +146,10 @@ def _lower_bound(fact: Step, a: Atom) -> Step | None:
 def _in_powers_of_slack(
     p: Poly, a: Atom, bound: Step, facts: tuple[Step, ...]
 ) -> Iterator[tuple[Poly, tuple[Step, ...]]]:
-    while p and len(facts) < MAX_SLACK_TERMS:
+    while p:
         coefficient, p = divide(p, only_term(a.poly), a.poly - bound.conclusion.poly)
         yield from [(coefficient, facts)] * bool(coefficient)
         facts += (bound,)
-    yield from [(p, facts)] * bool(p)
 
 
 def on_orders(context: Context, goal: Formula) -> Iterator[Move]:

@@ -1,0 +1,57 @@
+"""Each shortcut of the normal form, on arguments of every shape that it looks for."""
+
+import itertools
+from contextlib import suppress
+from fractions import Fraction
+
+import pytest
+from flint import fmpq
+from reference import FUNCTIONS, Unclear, Undefined, poly_value
+
+from prover.kernel import functions as fn
+from prover.kernel import meaning
+from prover.kernel.calculus import derivative
+from prover.kernel.formulas import integer
+from prover.kernel.polys import ONE, ZERO, atom, lift
+from prover.kernel.terms import apply, number, variable
+
+x = fn.variable("x")
+X, N = x.poly, fn.variable("n", integer=True).poly
+SHAPES = [ZERO, ONE, -ONE, lift(3), lift(-2), lift(fmpq(5, 2)), lift(fmpq(-1, 2)), lift(70), X, -X, N, N + X, N / 2 + 1]
+SHAPES += [X * X, -X * X, X * X + 1, X + 1, fn.exp(X), -fn.exp(X), fn.PI * 2, -fn.log(lift(6))]
+POINTS = [{"x": Fraction(a), "n": Fraction(b)} for a, b in ((0, 0), (-1.5, 3), (0.75, -2), (2, 1))]
+OPS = dict.fromkeys(["exp", "log", "inverse", "floor", "ceil", "abs", "factorial"], 1)
+OPS |= dict.fromkeys(["power", "min", "max", "binomial"], 2)
+
+
+@pytest.mark.parametrize("op", OPS)
+def test_a_function_has_its_value_whatever_its_arguments_look_like(op):
+    compared = 0
+    for args in itertools.product(SHAPES, repeat=OPS[op]):
+        built = fn.BUILDERS[op](*args)
+        for point in POINTS:
+            with suppress(Unclear, Undefined):
+                poly_value(atom(op, *args).poly, point)
+                expected = FUNCTIONS[op](*(poly_value(arg, point) for arg in args))
+                try:
+                    assert abs(poly_value(built, point) - expected) <= 1e-9 * (1 + abs(expected)), (args, point)
+                except Undefined:
+                    pytest.fail(f"{built} has no value at {point}")
+                compared += 1
+    assert compared > 15
+
+
+def test_a_power_of_zero_waits_for_its_exponent():
+    assert fn.power(ZERO, X).atom.op == "power" and fn.power(ZERO, X * X).atom.op == "power"
+    assert fn.power(ZERO, X * X + 1) == ZERO
+
+
+def test_a_power_too_large_to_expand_has_a_derivative_everywhere():
+    assert derivative(fn.power(X + 1, 100), x) == (fn.power(X + 1, 99) * 100, [])
+    assert derivative(atom("power", X, lift(-2)).poly, x)[1]
+
+
+@pytest.mark.parametrize("op", ["sum", "product"])
+def test_both_ends_of_a_range_must_be_integers(op):
+    term = apply(op, variable("j", integer=True), variable("x"), variable("y"), number(1))
+    assert list(meaning.domain(term)) == [integer(X), integer(fn.variable("y").poly)]
