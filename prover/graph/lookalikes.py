@@ -1,15 +1,19 @@
-"""Constants that are written as if they varied. Read as constants, they would carry false separations."""
+"""Names that a reader would take for something else, such as a constant that is written as if it varied."""
 
 import re
+from collections.abc import Iterable
 
 from prover.graph.context import Module
 from prover.graph.model import Node, Symbol
 from prover.graph.scopes import Block, Definition
+from prover.kernel.terms import Term, subterms
 from prover.syntax.formulas import Comparison
 from prover.syntax.names import canonical, spelling
 from prover.syntax.statements import Statement
 
 _NAME = r"\\?[^\W\d_]+\w*(?:(?<=_)\{[^{}]*\})?'*"
+_ONE_INPUT = re.compile(r"[^\W\d_][0-9]*(?:_(?:[0-9]+|[^\W\d_]+))?'*")
+_USUAL_INPUTS = "tuvwxyz"
 _LIKE_A_CALL = re.compile(rf"(?<![^\W\d])(?<!_)({_NAME})(?:\\left)?\(\s*({_NAME})\s*(?:\\right)?\)")
 
 
@@ -41,3 +45,19 @@ def refuse_late_definitions(module: Module, claim: Node) -> None:
         if equated or isinstance(meaning, Definition) or (isinstance(meaning, Symbol) and meaning.parameters):
             message = f"`{name}` would be any positive constant here, but it is given a meaning further down"
             raise module.refuse(claim.span, "ambiguous", message, "move that line above the bounds, or rename one")
+
+
+def refuse_doubtful_inputs(module: Module, line: Statement, polynomial: Term, inputs: Iterable[str]) -> None:
+    """A polynomial's sizes depend on how many inputs it has, so the reader must count the same ones."""
+    if any(part.op == "e" for part in subterms(polynomial)):
+        help = "for an input, choose another letter; for the number, write `exp(1)`"
+        raise module.refuse(line.span, "ambiguous", "`e` is Euler's number, and not an input", help)
+    for name in inputs:
+        meaning, span = module.top.names.get(name), line.span_of_name(name)
+        if not _ONE_INPUT.fullmatch(name):
+            help = "name each input by one letter, with any subscript, and put spaces between them: `x y z`"
+            raise module.refuse(span, "ambiguous", f"`{name}` would be a single input", help)
+        usual = isinstance(meaning, Symbol) and meaning.kind == "let" and name[0] in _USUAL_INPUTS
+        if meaning and not usual and getattr(meaning, "kind", "") != "implicit":
+            help = "for an input, choose another letter; for a coefficient, write its value"
+            raise module.refuse(span, "ambiguous", f"`{name}` is declared, but here it would be an input", help)

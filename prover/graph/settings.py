@@ -4,6 +4,7 @@ from functools import partial
 
 from prover.graph.context import Module, Refused
 from prover.graph.expansion import BINDS_ACCURACY, Expander
+from prover.graph.lookalikes import refuse_doubtful_inputs
 from prover.graph.model import Setting, Symbol
 from prover.graph.scopes import Block
 from prover.kernel.terms import Term, apply, replace, subterms, variable
@@ -108,9 +109,12 @@ def _value(module: Module, line: Statement, key: str, value: Value) -> Value:
     top = module.top
     match value.kind:
         case "monomial" | "polynomial":
-            return Expander(module, top, line, _inputs(value.terms[0]))(value)
+            inputs = _inputs(value.terms[0])
+            refuse_doubtful_inputs(module, line, value.terms[0], inputs)
+            return Expander(module, top, line, inputs)(value)
         case "formula":
-            return Expander(module, top, line, _inputs(value.terms[0]), opaque=ACTIVATION_FUNCTIONS.__contains__)(value)
+            built_in = {name for name in ACTIVATION_FUNCTIONS if name not in top.names}
+            return Expander(module, top, line, _inputs(value.terms[0]), opaque=built_in.__contains__)(value)
         case "exponents":
             return Value(value.kind, terms=Expander(module, top, line)(apply("product", *value.terms)).args)
         case "depth" | "bounded":
@@ -122,6 +126,10 @@ def _value(module: Module, line: Statement, key: str, value: Value) -> Value:
 
 def _activation(module: Module, line: Statement, name: str) -> str:
     common = _SYNONYMS.get(name.lower(), name.lower())
+    if common in ACTIVATIONS and getattr(module.top.names.get(name), "parameters", ()):
+        message = f"`{name}` is a built-in activation, and also a function of this file"
+        help = f"for your own, write `t -> {name}(t)`; for the built-in one, rename yours"
+        raise module.refuse(line.span, "ambiguous", message, help)
     return common if common in ACTIVATIONS else _identity(module, line, name)
 
 
