@@ -326,3 +326,8 @@ def test_a_shallow_lower_bound_supports_the_claim(lint, passage):
 @pytest.mark.parametrize("passage", lines(NO_SUPPORT))
 def test_what_only_resembles_a_lower_bound_does_not(errors, passage):
     assert [rule for rule, _ in errors(BUILT + passage + "\n\n# Result" + CLAIMED)] == ["upper-bound-only"]
+
+
+@pytest.mark.parametrize("remark", ["Our construction makes $2^k$ pieces.", "The sawtooth has $2^k$ teeth."])
+def test_a_count_of_the_targets_pieces_after_the_claim_is_no_support(errors, remark):
+    assert [rule for rule, _ in errors(f"{BUILT}{CLAIMED}\n{remark}")] == ["upper-bound-only"]

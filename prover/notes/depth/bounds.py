@@ -111,7 +111,8 @@ class _Clause:
 
     def _limits_shallow(self) -> bool:
         """There is no end to the wordings of a lower bound, so whatever is no construction gets the benefit."""
-        if self.has("omega") or (self.has("pieces") and self.has("at_most", "needs", "figure")):
+        counts = self.has("at_most", "needs") or (self.has("shallow") and self.has("figure"))
+        if self.has("omega") or (self.has("pieces") and counts):
             return True
         measured = self.has("shallow", "size", "error", "growth") or "≥" in self.words
         if measured and (self.has("at_least", "every_shallow") or (self.has("impossible") and not self.has("density"))):
