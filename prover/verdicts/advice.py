@@ -66,11 +66,11 @@ def _general(question: Question, answer: Answer, objection: Objection) -> str:
         return "add a `show` line for that goal, or for a step towards it" if objection.rule == "unproved" else ""
     if not any(about_curves(premise.statement) for premise in answer.frame.premises):
         return "no bound is in use here: a named one needs `using`"
-    bounds = [premise.statement for premise in answer.frame.premises if isinstance(premise.statement, Bound)]
+    stated = () if answer.frame.meaning.exact else (premise.statement for premise in answer.frame.premises)
+    bounds = [bound for bound in stated if isinstance(bound, Bound)]
     limits = [f"`{text(bound)}` {why}" for bound in bounds if (why := _limitation(bound, statement))]
-    if isinstance(statement, Separation):
-        return "; ".join(limits or ["a constant factor is no separation: the ratio of the sizes must tend to infinity"])
-    return "; ".join(limits)
+    rule = "at one accuracy, the ratio of the sizes must tend to infinity: a constant factor is no separation"
+    return "; ".join([rule, *limits] if isinstance(statement, Separation) else limits)
 
 
 def _limitation(bound: Bound, statement: Statement) -> str:
@@ -80,10 +80,11 @@ def _limitation(bound: Bound, statement: Statement) -> str:
         return f"hides a constant that may depend on {text(limit.variable)}, unless its own line says `{text(limit)}`"
     if bound.hidden and not isinstance(statement, Separation):
         return "holds only eventually, and up to a constant that may be anything"
-    if bound.at_error and not mentions(bound.at_error, SIZE, ACCURACY):
+    if bound.at_error and value(bound.at_error) and not mentions(bound.at_error, SIZE, ACCURACY):
         return f"speaks of the error {text(bound.at_error)} only"
     if (
         bound.measure == "size"
+        and not bound.at_error
         and not mentions(bound.range, ACCURACY)
         and (limit or not isinstance(statement, Separation))
     ):

@@ -54,6 +54,8 @@ def _magnitude(exponent: Term) -> Term:
 
 
 def mending_hypothesis(question: Question, answer: Answer, reasoner: Reasoner) -> Relation | None:
+    if not answer.model and not about_curves(question.statement):
+        return None  # what is merely hard stays hard
     candidates = dict.fromkeys(islice(_candidates(question, answer, reasoner), 100))
     hopeful = (link for link in candidates if not answer.model or holds_at(link, answer.model) is False)
     tries = MOST_TRIES if answer.model and about_curves(question.statement) else MOST_PLAIN_TRIES

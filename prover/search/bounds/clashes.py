@@ -1,20 +1,22 @@
 """Drafts of a contradiction between one fact about the curves and whatever else is known of them."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 from prover.kernel import formulas as fm
 from prover.kernel.formulas import FALSE, LIMITS, SIGNS, Formula
 from prover.kernel.polys import ONE, Atom, Poly
 from prover.kernel.rules import Step
-from prover.search import steps
+from prover.search import ranges, steps
 from prover.search.algebra import at
 from prover.search.bounds import drafts
 from prover.search.bounds.drafts import Drafts, Named, instantiate, need
-from prover.search.bounds.knowledge import Knowledge, last_integer, rates_of
+from prover.search.bounds.knowledge import Knowledge
+from prover.search.bounds.rates import last_integer, rates_of
 from prover.search.bounds.reduction import prove, sufficient_sizes
 from prover.search.bounds.shapes import Reach, Whenever, curve_of, error_terms
 from prover.theory import curves
-from prover.theory.statements import EPSILON
+from prover.theory.statements import EPSILON, N
 
 
 def against(known: Knowledge, fact: Step) -> Drafts:
@@ -30,6 +32,7 @@ def against(known: Knowledge, fact: Step) -> Drafts:
         yield from (steps.clash(fact, draft) for draft in prove(known, fm.negation(f)))
     elif f.op == "and":
         parts = steps.parts(fact)
+        yield from _descent(known, *parts[-2:]) if len(parts) > 1 else ()
         about_curves = [part for part in parts if curves.occur_in(part.conclusion)]
         yield from (draft for part in reversed(about_curves or parts) for draft in against(known, part))
     elif f.op == "implies":
@@ -40,8 +43,10 @@ def against(known: Knowledge, fact: Step) -> Drafts:
     elif f.op == "forall":
         yield from _somewhere(known, fact)
     elif f.op in LIMITS:
-        yield from _at_equal_errors(known, fact)
-        yield from _in_the_end(known, f.op, f.bound, lambda inside: against(inside, steps.assume(f.body)), fact)
+        attempts = _in_the_end(known, f.op, f.bound, lambda inside: against(inside, steps.assume(f.body)), fact)
+        yield from chain(islice(attempts, 1), _at_equal_errors(known, fact), attempts)
+        if f.bound is N:
+            yield from _in_the_end(known, f.op, N, lambda inside: _rises(inside, steps.assume(f.body)), fact)
 
 
 def _in_the_end(
@@ -99,6 +104,39 @@ def _suffices(known: Knowledge, whenever: Step, size: Poly) -> Drafts:
     rule = instantiate(whenever, size)
     for suffices in prove(known, rule.conclusion.parts[0]):
         yield from against(known, steps.detach(rule, suffices))
+
+
+def _descent(known: Knowledge, finite: Step, whenever: Step) -> Drafts:
+    """If the other curve is never the higher, not every size is beaten by a smaller one: none would be least."""
+    reach, shape = Reach.of(finite.conclusion), Whenever.of(whenever.conclusion)
+    if not reach or not shape or shape.least is not None or reach.accuracy != shape.accuracy:
+        return
+    curve, n = reach.curve, known.fresh("n", integer=True)
+    never_higher = fm.implies(fm.nonnegative(n.poly - 1), fm.nonnegative(curve.at(n.poly) - shape.curve.at(n.poly)))
+
+    def fails(size: Poly, compared: Step, least: Callable[[Poly, Step], Step]) -> Step:
+        """The size does not suffice, given that any size which does is at least as large."""
+        at_least_one, enough = curve.suffices(size, reach.accuracy)
+        rule, lower = instantiate(whenever, size), drafts.apply(instantiate(compared, size))
+        too = steps.add_up(rule.conclusion.parts[0].parts[1], steps.assume(enough), lower)
+        name = Named.of(steps.detach(rule, steps.conjoin(need(at_least_one), too)), known.fresh("M", integer=True))
+        *suffices, within = steps.parts(name.fact)
+        large = least(name.x.poly, steps.conjoin(*suffices))
+        absurd = steps.add_up(FALSE, within, large, need(fm.positive(-within.conclusion.poly - large.conclusion.poly)))
+        return steps.discharge(fm.negation(enough), name.forget(absurd))
+
+    claim = fm.positive(curve.at(n.poly + 1) - reach.accuracy)
+    so_far = steps.assume(fm.both(fm.nonnegative(n.poly), claim))
+    fails_before = steps.parts(so_far)[1]
+    for compared in islice(prove(known, fm.forall(n, never_higher)), 1):
+        base = fails(ONE, compared, lambda _, suffices: steps.parts(suffices)[0])
+        step = fails(n.poly + 2, compared, lambda m, enough: known.larger(curve, m, enough, n.poly + 1, fails_before))
+        none_does = ranges.induction(n, claim, base, drafts.apart_from(n, so_far, step))
+        name = Named.of(finite, known.fresh("M", integer=True))
+        at_least_one, enough = steps.parts(name.fact)
+        yield name.forget(
+            steps.add_up(FALSE, steps.detach(instantiate(none_does, name.x.poly - 1), at_least_one), enough)
+        )
 
 
 def _comparisons(f: Formula) -> Iterator[Whenever]:

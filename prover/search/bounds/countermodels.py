@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, reduce
 from itertools import islice, product
+from operator import length_hint
+
+from flint import fmpq
 
 from prover.kernel import formulas as fm
 from prover.kernel import functions as fn
@@ -28,7 +31,7 @@ from prover.theory.curves import Curve
 from prover.theory.goals import Evidence, Goal, ruled_out
 from prover.theory.statements import FACTOR
 
-MAX_CURVES, MAX_DRAFTS, MAX_WAYS, MAX_MODELS = 8, 16, 2, 4
+MAX_CURVES, MAX_DRAFTS, MAX_WAYS, MAX_MODELS = 8, 10, 2, 4
 MAX_SEARCHES_FOR_VALUES, STEPS_FOR_VALUES = 14, 200
 FACTORS = (2, 1000, 10**30)
 _SIZE = fn.variable("N#model")
@@ -65,8 +68,8 @@ def _on_bounds(known: Knowledge, curve: Curve, upper: bool) -> Iterator[Poly]:
         if x and (point := solve(size, x, n + 1 if upper else n)) is not None:
             yield at(accuracy, x, point)
         elif not x or x not in size.free:
-            level, steps_left = ZERO if x else accuracy, (fn.floor if upper else fn.ceil)(size) - n
-            yield level + fn.maximum(steps_left, ZERO) if upper else (level + 1) * fn.maximum(steps_left, ZERO)
+            level, steps_left = ZERO if x else accuracy, fn.maximum((fn.floor if upper else fn.ceil)(size) - n, ZERO)
+            yield level + steps_left if upper else (level * fmpq(101, 100) or ONE / 1000) * fn.minimum(steps_left, ONE)
 
 
 def _curves(goal: Goal) -> Iterator[Functions]:
@@ -80,11 +83,12 @@ def _curves(goal: Goal) -> Iterator[Functions]:
         options[-1] += [] if found[False] else [ZERO]
         options[-1] += [] if found[True] else [ONE, fn.inverse(_SIZE.poly)]
     deep, shallow = options
-    # One curve for both sides is the plainest way for a separation to fail.
-    pairs = [(body, body) for body in (shallow[0], deep[0]) if as_variable(FACTOR) in goal.statement.free]
+    # Much the same curve on both sides is the plainest way for a separation to fail.
+    alike = [(shallow[0], shallow[0]), (deep[0], deep[0]), (shallow[0] / 10, shallow[0])]
+    pairs = alike[:] if as_variable(FACTOR) in goal.statement.free else []
     for d, s in product(deep, shallow):
         pairs += _nested(d, s) if any(map(_is_nesting, goal.laws)) else [(d, s)]
-    pairs += [(body, body) for body in (shallow[0], deep[0])]
+    pairs += alike
     moving = {x: fn.variable(f"{x.name}#model") for p in pair[0].parameters for x in p.free}
     renamed = {x: new.poly for x, new in moving.items()}
     for bodies in dict.fromkeys(pairs):
@@ -128,6 +132,8 @@ def _values(goal: Goal, known: Knowledge, tries: Iterator[int]) -> Iterator[Mode
     """Values at which the statement may clash with what is known. Plain inequalities are the easiest to meet."""
     factor, plain = as_variable(FACTOR), [f for f in goal.hypotheses if not curves.occur_in(f)]
     for preset in [{factor: lift(k)} for k in FACTORS] if factor in goal.statement.free else [{}]:
+        if not length_hint(tries):
+            return
         clashes = islice(_clashes(known, steps.assume(fm.instance(goal.statement, preset))), MAX_DRAFTS)
         ways = [drafts.needs(draft) for draft in clashes if drafts.is_viable(draft)]
         ways.sort(key=lambda needs: sum(map(_is_universal, needs)))

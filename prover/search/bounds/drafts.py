@@ -104,6 +104,11 @@ def generalise(goal: Formula, x: Atom, draft: Step) -> Step:
     return steps.generalise(x, fill(draft, lambda f: _given([], f, x) if x in f.free else None), goal)
 
 
+def apart_from(x: Atom, fact: Step, draft: Step) -> Step:
+    """The draft with no need that mentions x, of which the fact is all that is known."""
+    return fill(draft, lambda f: _given(_arithmetic(fact), f, x) if x in f.free else None)
+
+
 class Named(NamedTuple):
     """Something that exists, under a name. `fact` is what is assumed of it until `forget`."""
 
@@ -116,9 +121,9 @@ class Named(NamedTuple):
         return Named(existence, x, steps.named_witness(existence, x))
 
     def forget(self, draft: Step) -> Step:
-        used, facts = relies_on(draft, self.fact), _arithmetic(self.fact)
-        filled = fill(draft, lambda f: _given(facts, f, self.x) if self.x in f.free else None)
-        return steps.obtain(self.existence, self.x, filled) if used or filled is not draft else draft
+        filled = apart_from(self.x, self.fact, draft)
+        used = filled is not draft or relies_on(draft, self.fact)
+        return steps.obtain(self.existence, self.x, filled) if used else draft
 
 
 def _has_limit(f: Formula) -> bool:

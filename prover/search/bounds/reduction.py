@@ -17,7 +17,8 @@ from prover.search.bounds import drafts
 from prover.search.bounds.drafts import Drafts, Named, instantiate, need
 from prover.search.bounds.hidden import some_constant
 from prover.search.bounds.inversion import looks_negative, plainer, ratio, reciprocal, solve
-from prover.search.bounds.knowledge import Knowledge, last_integer
+from prover.search.bounds.knowledge import Knowledge
+from prover.search.bounds.rates import last_integer
 from prover.search.bounds.shapes import INEQUALITIES, Reach, Whenever, curve_of, error_terms
 from prover.theory import curves
 from prover.theory.curves import ANY_SIZE, Curve

@@ -1,11 +1,10 @@
 """Settle goals about error curves: draft a proof, and have the engine meet its needs."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, product
 
 from prover.kernel.formulas import SIGNS, Formula, positive
 from prover.kernel.polys import ONE
-from prover.kernel.replay import steps_in_order
 from prover.kernel.rules import Step
 from prover.search import engine, steps
 from prover.search.bounds import drafts
@@ -19,9 +18,10 @@ from prover.theory import curves
 from prover.theory.goals import Goal
 from prover.theory.statements import EPSILON, N
 
-MAX_DRAFTS, MAX_CROSSINGS = 300, 4
+MAX_DRAFTS, MAX_SELECTIONS, MAX_CROSSINGS = 150, 100, 4
+DRAFTS_FOR_A_SELECTION = 2
 STEPS_AT_FIRST, STEPS_FOR_ALL_AT_FIRST = 100, 1_500
-HARD_NEEDS, STEPS_FOR_A_HARD_NEED = 2, 800
+HARD_NEEDS, STEPS_FOR_A_HARD_NEED = 2, 600
 
 
 class Finisher:
@@ -74,24 +74,27 @@ def knowledge(hypotheses: Sequence[Formula]) -> Knowledge:
     return Knowledge(tuple(steps.assume(f) for f in hypotheses if curves.occur_in(f)))
 
 
-def _bounds_used(proof: Step, goal: Goal) -> list[Formula]:
-    assumed = {step.conclusion for step in steps_in_order(proof) if step.rule == "assume"}
-    return [f for f in goal.hypotheses if f in assumed and curves.occur_in(f)]
+def _selections(goal: Goal) -> list[tuple[Formula, ...]]:
+    """Each way to take one bound for each curve of the statement, if there is a choice."""
+    names = dict.fromkeys(error.name for error in curves.errors_in(goal.statement))
+    choices = [[f for f in goal.hypotheses if {e.name for e in curves.errors_in(f)} == {name}] for name in names]
+    return list(islice(product(*choices), MAX_SELECTIONS)) if any(len(bounds) > 1 for bounds in choices) else []
 
 
 def find_proof(goal: Goal, briefly: bool = False) -> Step | Stuck:
-    finisher = Finisher(goal.given, briefly)
+    """One bound a side is tried first. That finds the right pair among many, and rests on no more than it must."""
     if goal.statement in goal.given:
         return steps.assume(goal.statement)
 
-    def proof_from(facts: Sequence[Formula]) -> Step | None:
-        return finisher.first(knowledge(facts).opened(lambda known: prove(known, goal.statement)))
+    def attempts(facts: Sequence[Formula]) -> Drafts:
+        return knowledge(facts).opened(lambda known: prove(known, goal.statement))
 
-    if proof := proof_from(goal.given):
-        # Two parts of a proof may have taken different bounds where one would serve both.
-        for spare in _bounds_used(proof, goal):
-            if len(used := _bounds_used(proof, goal)) > len({e.name for e in curves.errors_in(goal.statement)}):
-                proof = proof_from([*(f for f in used if f is not spare), *goal.laws]) or proof
+    for bounds in _selections(goal):
+        likeliest = islice(attempts([*bounds, *goal.laws]), DRAFTS_FOR_A_SELECTION)
+        if proof := Finisher(goal.given, briefly=True).first(likeliest):
+            return proof
+    finisher = Finisher(goal.given, briefly)
+    if proof := finisher.first(attempts(goal.given)):
         return proof
     if finisher.unmet:
         return Stuck(finisher.unmet[0])
@@ -116,13 +119,8 @@ def _where_they_cross(known: Knowledge, fact: Step) -> Drafts:
     x = known.fresh(fact.conclusion.bound)
     for draft in islice(against(known, drafts.instantiate(fact, x.poly)), MAX_CROSSINGS):
         needs = drafts.needs(draft)
-        plain = all(f.free <= {x} and f.op in SIGNS for f in needs)
-        if (
-            plain
-            and drafts.is_viable(draft)
-            and (found := engine.find_model(needs, Budget(STEPS_AT_FIRST)))
-            and x in found[0].values
-        ):
+        plain = drafts.is_viable(draft) and all(f.free <= {x} and f.op in SIGNS for f in needs)
+        if plain and (found := engine.find_model(needs, Budget(STEPS_AT_FIRST))) and x in found[0].values:
             yield from against(known, drafts.instantiate(fact, found[0].values[x]))
 
 
