@@ -1,5 +1,6 @@
 """What the commands that ask about the premise graph share."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
@@ -7,7 +8,8 @@ from collections.abc import Callable, Iterator
 from prover.cli.common import add_run_options, run_checker
 from prover.report.terminal import Paint
 from prover.workspace.argument import Argument
-from prover.workspace.records import Mode, Statement
+from prover.workspace.paths import library_folder
+from prover.workspace.records import CLAIM_SUFFIX, Mode, Statement
 from prover.workspace.run import Options, Run
 
 Answer = Callable[[Argument, Statement, Paint], Iterator[str]]
@@ -19,6 +21,9 @@ def add_question_options(parser: ArgumentParser) -> None:
 
 
 def load(arguments: Namespace, *, proofs: bool = False) -> tuple[Run, Argument]:
+    module, dot, _ = getattr(arguments, "name", "").partition(".")
+    if dot and module.isidentifier() and os.path.isfile(shipped := f"{library_folder()}/{module}{CLAIM_SUFFIX}"):
+        arguments.paths = [*arguments.paths, shipped]
     run = run_checker(arguments, Options(mode=Mode(outline=True, figures=proofs, proofs=proofs), use_baseline=False))
     if run.failures and not any(report.outline for report in run.files.values()):
         raise SystemExit(2)

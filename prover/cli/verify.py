@@ -1,9 +1,11 @@
 """`prover verify --certificates DIR [PATH...]`"""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from prover.cli.common import add_output_options, add_run_options, print_run, run_checker
-from prover.workspace.paths import absolute
+from prover.workspace.errors import CannotRun
+from prover.workspace.paths import absolute, shown
 from prover.workspace.records import Mode
 from prover.workspace.run import Options
 
@@ -17,6 +19,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if not os.path.isdir(arguments.certificates):
+        raise CannotRun(f"{shown(arguments.certificates)}: no such folder")
     mode = Mode(replay_certificates=arguments.certificates)
     checked = run_checker(arguments, Options(mode=mode, use_baseline=False, use_severities=False))
     # A comment in a note can silence a diagnostic, but exit 0 from here says that everything was replayed.

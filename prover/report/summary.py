@@ -41,8 +41,9 @@ def totals(run: Run) -> Totals:
 
 def summary(run: Run, *, verbose: bool) -> Iterator[str]:
     total = totals(run)
-    contents = [f"{count} {verdict}" for verdict, count in total.verdicts.items()] + _counts(total.checked)
-    yield f"Checked {_count(total.files, 'files')}{': ' if contents else ''}{', '.join(contents)}."
+    passages = ", ".join(_counts(total.checked))
+    verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in total.verdicts.items())
+    yield f"Checked {_count(total.files, 'files')}{passages and f' ({passages})'}{verdicts and f': {verdicts}'}."
     if total.skipped:
         yield f"Skipped {', '.join(_counts(total.skipped))}{'' if verbose else ' (--verbose says why)'}."
     problems = _counts({"errors": total.errors, "warnings": total.warnings})

@@ -65,10 +65,9 @@ class Argument:
         return {place for place in nx.descendants(proofs, statement.place) if self.statements[place].result}
 
     def file_of(self, place: Place) -> str:
-        if place.path in self._names:
-            return self._names[place.path]
-        in_library = posixpath.dirname(place.path) == library_folder()
-        return f"library:{_module(place)}" if in_library else shown(place.path)
+        name = self._names.get(place.path) or shown(place.path)
+        installed = name == place.path and posixpath.dirname(name) == library_folder()
+        return f"library:{_module(place)}" if installed else name
 
     def where(self, place: Place) -> str:
         return f"{self.file_of(place)}:{place.line}"

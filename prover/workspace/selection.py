@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 SUFFIXES = (CLAIM_SUFFIX, *sorted(NOTE_SUFFIXES))
-OTHER_KIND = "not a claim file or a note"
+OTHER_DOCUMENTS = (".adoc", ".docx", ".html", ".lyx", ".odt", ".org", ".pdf", ".rst", ".rtf", ".typ")  # worth a mention
+OTHER_KIND = "not in a format that prover reads"
 
 
 class Home(msgspec.Struct, dict=True):
@@ -83,7 +84,7 @@ class Selection:
                 mode = os.lstat(path).st_mode
             except FileNotFoundError:  # deleted, though git still lists it
                 continue
-            if stat.S_ISDIR(mode):
+            if stat.S_ISDIR(mode) or not path.lower().endswith(SUFFIXES + OTHER_DOCUMENTS):
                 continue
             reason = _wrong_kind(path, mode) or outer.leaves_out(path)
             home = outer if reason else self._home_of(path.rpartition("/")[0] or "/") or outer

@@ -54,6 +54,7 @@ def test_a_missing_file_is_named(cli):
     Path("proofs/b.md.json").unlink()
     output = cli(*VERIFY, "b.md")
     assert output.code == 1 and "proofs/b.md.json" in output.out
+    assert cli("verify", "--certificates", "nowhere").err == "prover: nowhere: no such folder\n"
 
 
 def test_proof(files, cli):

@@ -72,6 +72,11 @@ def test_impact_of_a_condition(files, cli):
     assert output.out.endswith("1 accepted conclusion falls if it is withdrawn.\n")
 
 
+def test_a_name_from_the_library_needs_no_import(cli):
+    output = cli("why", "yarotsky.separation")
+    assert shape(output)[0] == "separation [conditional]" and "library:yarotsky:" in output.out
+
+
 def test_an_unknown_name(cli):
     output = cli("why", "midle")
     assert (output.code, output.err) == (2, "prover: no statement is named `midle`; did you mean `middle`?\n")

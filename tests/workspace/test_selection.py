@@ -111,6 +111,6 @@ def test_nothing_outside_the_project_is_printed(files, cli, monkeypatch):
 
 
 def test_the_summary_says_what_was_skipped(files, cli):
-    files({"a.md": "Fine.", "b.png": b"\x89PNG", "old.md": WRONG, "prover.toml": 'exclude = ["old.md"]'})
-    assert cli("check").out == "Checked 1 file.\nSkipped 3 files (--verbose says why).\nNo errors.\n"
+    files({"a.md": "Fine.", "b.rst": "", "c.py": "", "old.md": WRONG, "prover.toml": 'exclude = ["old.md"]'})
+    assert cli("check").out == "Checked 1 file.\nSkipped 2 files (--verbose says why).\nNo errors.\n"
     assert "skipped old.md: under `exclude`" in cli("check", "--verbose").out
