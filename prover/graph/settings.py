@@ -6,7 +6,7 @@ from prover.graph.context import Module, Refused
 from prover.graph.expansion import BINDS_ACCURACY, Expander
 from prover.graph.lookalikes import refuse_doubtful_inputs
 from prover.graph.model import Setting, Symbol
-from prover.graph.scopes import Block
+from prover.graph.scopes import Block, Definition
 from prover.kernel.terms import Term, apply, replace, subterms, variable
 from prover.syntax.formulas import Relation, Value, map_terms
 from prover.syntax.scanner import ACTIVATION_FUNCTIONS
@@ -126,7 +126,8 @@ def _value(module: Module, line: Statement, key: str, value: Value) -> Value:
 
 def _activation(module: Module, line: Statement, name: str) -> str:
     common = _SYNONYMS.get(name.lower(), name.lower())
-    if common in ACTIVATIONS and getattr(module.top.names.get(name), "parameters", ()):
+    own = module.top.names.get(name)
+    if common in ACTIVATIONS and isinstance(own, Symbol | Definition) and own.parameters:
         message = f"`{name}` is a built-in activation, and also a function of this file"
         help = f"for your own, write `t -> {name}(t)`; for the built-in one, rename yours"
         raise module.refuse(line.span, "ambiguous", message, help)
