@@ -23,7 +23,7 @@ from prover.search.sampling import boundaries
 if TYPE_CHECKING:
     from prover.search.scheduler import Attempt
 
-MAX_NESTING = 2
+MAX_DEPTH, MAX_NESTING = 16, 2
 SIDE_CONDITION_STEPS = 60
 
 
@@ -53,7 +53,7 @@ class Context:
         self.mentioned: frozenset[Atom] = (parent.mentioned if parent else engine.reserved).union(
             *(step.conclusion.free for step in facts)
         )
-        self.ready = False
+        self.ready, self._depth = False, 0
         self._absorb(facts)
         self.ready = True
         self.guide.try_again(self.constraints())
@@ -140,9 +140,15 @@ class Context:
         """A proof that needs no search."""
         if goal in self.proved or goal in self._failed:
             return self.proved.get(goal)
+        if self._depth >= MAX_DEPTH:  # a side condition can ask for another, ever larger one
+            return None
         self._failed.add(goal)
-        if step := self._without_search(goal):
-            self.proved[goal] = step
+        self._depth += 1
+        try:
+            if step := self._without_search(goal):
+                self.proved[goal] = step
+        finally:
+            self._depth -= 1
         return self.proved.get(goal)
 
     def _without_search(self, goal: Formula) -> Step | None:

@@ -55,3 +55,18 @@ def test_a_power_too_large_to_expand_has_a_derivative_everywhere():
 def test_both_ends_of_a_range_must_be_integers(op):
     term = apply(op, variable("j", integer=True), variable("x"), variable("y"), number(1))
     assert list(meaning.domain(term)) == [integer(X), integer(fn.variable("y").poly)]
+
+
+def test_renaming_an_index_captures_nothing():
+    j, outer = fn.variable("j", integer=True), fn.variable("#1", integer=True)
+    assert outer in fn.over_range("sum", j.poly, ONE, N, j.poly * outer.poly).free
+
+
+def test_only_calls_are_given_a_functions_body():
+    functions = {"x": ((), ONE)}
+    assert fn.substitute(X + fn.call("g", X), {}, functions) == X + fn.call("g", X)
+    assert fn.substitute(fn.call("x"), {}, functions) == ONE
+
+
+def test_a_binomial_of_a_negative_number_is_left_alone():
+    assert fn.binomial(lift(-1), -ONE).atom.op == "binomial"
