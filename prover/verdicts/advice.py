@@ -1,6 +1,6 @@
 """Say why a statement failed, and what would mend it. The kernel checks each suggestion before it is made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from prover.findings import Fix
@@ -15,6 +15,7 @@ from prover.search.points import truth
 from prover.syntax.formulas import Bound, Comparison, Holds, Inclusion, Relation, terms_in
 from prover.syntax.printer import text
 from prover.theory.goals import Goal
+from prover.theory.premises import Premise
 from prover.theory.statements import (
     Separation,
     Statement,
@@ -26,6 +27,7 @@ from prover.theory.statements import (
 )
 from prover.verdicts import budgets, wording
 from prover.verdicts.answers import Answer, Objection, Question
+from prover.verdicts.judging import is_half
 from prover.verdicts.mending import adding, holds_at, mending_hypothesis
 from prover.verdicts.rates import SIGNS, Rates
 from prover.verdicts.reasoner import Reasoner
@@ -134,12 +136,17 @@ def _what_holds(question: Question, answer: Answer, reasoner: Reasoner) -> Itera
     if isinstance(statement, Comparison) and not about_curves(statement):
         yield from _from_where(statement)
         return
+    if isinstance(statement, Bound) and any(premise.steps for premise in answer.frame.premises):
+        yield from _known_bounds(statement, answer.frame.premises, refuted=answer.status == "refuted")
+        return
     rates, names = (
         Rates(question, list(answer.frame.premises), reasoner),
         {term.name for term in curve_terms(statement)},
     )
     at = {link.left: link.right for link in statement.at} if isinstance(statement, Comparison) else {}
     if isinstance(statement, Bound) and statement.measure == "size":
+        if not is_half(statement, statement.side):
+            return
         names, at = {f"{statement.side} size"}, {ACCURACY: statement.at_error} if statement.at_error else {}
     if {"deep error", "shallow error"} <= names and rates.crossover is not None:
         yield f"deep error < shallow error holds for N > {wording.shown(rates.crossover)}"
@@ -150,6 +157,19 @@ def _what_holds(question: Question, answer: Answer, reasoner: Reasoner) -> Itera
             yield f"the bounds give {side} size {sign} {wording.shown(size)}"
         elif f"{side} size" in names and (bound := rates.size(side)):
             yield f"the bounds give `{text(bound)}`"
+
+
+def _known_bounds(claimed: Bound, premises: Sequence[Premise], refuted: bool) -> Iterator[str]:
+    """The theorems come strongest first. One of the other direction refutes; one of the same says what does hold."""
+    best: dict[str, str] = {}
+    for premise in premises:
+        if premise.steps and isinstance(bound := premise.statement, Bound):
+            best.setdefault(bound.direction, f"`{text(bound)}` ({premise.support.trusts[0]})")
+    weaker = best.pop(claimed.direction, None)
+    if refuted:
+        yield from (f"it is ruled out by {opposite}" for opposite in best.values())
+    if weaker:
+        yield f"the theorems give {weaker}"
 
 
 def _from_where(statement: Comparison) -> Iterator[str]:

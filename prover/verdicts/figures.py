@@ -7,12 +7,16 @@ from typing import NamedTuple
 from prover.findings import Figure
 from prover.graph.model import ACCURACY, SIZE
 from prover.kernel.formulas import LIMITS
+from prover.kernel.functions import substitute
 from prover.kernel.meaning import as_variable, value
+from prover.kernel.polys import Poly
 from prover.kernel.terms import Term, apply, number, replace
+from prover.search.algebra import terms_of as summands
 from prover.search.bounds.inversion import growth, ratio, reciprocal
 from prover.search.display import poly_term
-from prover.syntax.formulas import Bound, Eventually, Limit, Order, Side
+from prover.syntax.formulas import Bound, Comparison, Eventually, Limit, Order, Side
 from prover.syntax.printer import text
+from prover.theory.framing import meaning_in
 from prover.theory.goals import Goal
 from prover.theory.statements import N, Separation, about_curves, limit_of, mentions
 from prover.verdicts import budgets
@@ -29,7 +33,7 @@ def figures_of(question: Question, answer: Answer, reasoner: Reasoner) -> list[F
     statement = question.statement
     if isinstance(statement, Separation):
         rates = Rates(question, list(answer.used), reasoner)
-        return [*_bounds(rates), *_sizes(rates), *_gap(rates, limit_of(statement))]
+        return [*_bounds(rates), *_sizes(rates, meaning_in(question.fields).exact), *_gap(rates, limit_of(statement))]
     if isinstance(statement, Eventually) and answer.frame and not about_curves(statement):
         limit = answer.frame.goal.statement
         if limit.op in LIMITS and (point := threshold(Goal((), limit))) is not None:
@@ -47,16 +51,16 @@ def _bounds(rates: Rates) -> Iterator[Figure]:
         yield Figure("crossover", "deep error < shallow error for every N >", shown(rates.crossover))
 
 
-def _size_label(bound: Bound) -> str:
-    where = "for small ε" if not bound.range else f"for {' and '.join(map(text, bound.range))}"
-    where = f"at error {text(bound.at_error)}" if bound.at_error else where
-    return f"{_SIZE_LABELS[bound.side]} {where}{', up to a constant factor' if bound.hidden else ''}"
+def _size_label(bound: Bound, exact: bool) -> str:
+    where = f" for {text(Comparison(bound.range))}" if bound.range else " for small ε"
+    where = "" if exact else f" at error {text(bound.at_error)}" if bound.at_error else where
+    return f"{_SIZE_LABELS[bound.side]}{where}{', up to a constant factor' if bound.hidden else ''}"
 
 
-def _sizes(rates: Rates) -> Iterator[Figure]:
+def _sizes(rates: Rates, exact: bool) -> Iterator[Figure]:
     sizes = {side: bound for side in SIGNS if (bound := rates.size(side))}
-    yield from (Figure(f"{side}-size", _size_label(bound), text(bound.term)) for side, bound in sizes.items())
-    examples = {side: rates.size_at(side, EXAMPLE_ACCURACY) for side in sizes}
+    yield from (Figure(f"{side}-size", _size_label(bound, exact), text(bound.term)) for side, bound in sizes.items())
+    examples = {side: rates.size_at(side, EXAMPLE_ACCURACY) for side in sizes if not exact}
     for side, size in examples.items():
         if size is not None:
             yield Figure(f"{side}-size-example", f"{_SIZE_LABELS[side]} at ε = {text(EXAMPLE_ACCURACY)}", shown(size))
@@ -93,13 +97,22 @@ def _path(rates: Rates, limit: Limit | None) -> _Path | None:
     return _Path(moving, poly_term(deep), poly_term(shallow), scale, name)
 
 
+def _leading_term(rates: Rates, size: Term, limit: Limit) -> Poly:
+    """The size without rounding, and without the terms that do not matter in the limit."""
+    whole = value(size)
+    smooth = substitute(whole, {a: a.args[0] for a in whole.atoms if a.op in ("ceil", "floor")})
+    terms = summands(smooth) if smooth != whole or len(whole.terms) > 1 else []
+    return next((term for term in terms if rates.holds(Order(size, "Θ", poly_term(term), limit))), whole)
+
+
 def _gap(rates: Rates, limit: Limit | None) -> Iterator[Figure]:
     if not (path := _path(rates, limit)):
         yield from () if limit else _least_gap(rates)
         return
     quotient = apply("div", path.shallow, path.deep)
     if path.limit.variable is not SIZE:
-        order = poly_term(growth(ratio(value(path.shallow), value(path.deep)), as_variable(path.limit.variable)))
+        shallow, deep = (_leading_term(rates, size, path.limit) for size in (path.shallow, path.deep))
+        order = poly_term(growth(ratio(shallow, deep), as_variable(path.limit.variable)))
         if rates.holds(Order(quotient, "Θ", order, path.limit)):
             yield Figure("ratio", f"the ratio of the two sizes grows, {text(path.limit)}, like", text(order))
             quotient = order

@@ -79,3 +79,13 @@ def test_the_cheapest_split_with_unequal_powers(check):
         show error of f <= 3
     """)
     assert "errors 1 and 2, at size 2; no split takes less than 1.99" in found.diagnostics[0].help
+
+
+def test_the_ratio_keeps_only_what_matters_in_the_limit(check):
+    found = check("""
+        let d: integer >= 2
+        claim c as d -> oo:
+          deep size upper bound 6 ceil(log2(d)) + 4 at error 0
+          shallow size lower bound d + 1 at error 1/2
+    """)
+    assert figures(found)["ratio"] == "d/log(d)"
