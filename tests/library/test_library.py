@@ -6,6 +6,7 @@ import pytest
 
 from prover.graph.imports import library_names, library_source
 from prover.graph.resolve import resolve
+from prover.syntax.formulas import Bound
 from prover.syntax.parser import parse
 from prover.syntax.printer import text
 from prover.verdicts.checker import check_program
@@ -65,6 +66,20 @@ def test_every_result_is_defined_and_can_be_used_as_it_stands(name):
             needs = "".join(f"  assume {text(need)}\n" for need in node.needs)
             statement = node.text.replace(f"cite {node.name}", "show again", 1)
             source += f"\nlemma use_{node.name}:\n{needs}  {statement} using {node.name}"
+    assert errors(checked(source)) == []
+
+
+@pytest.mark.parametrize("name", PAPERS)
+def test_no_size_upper_bound_falls_below_one(name):
+    """No network could meet it, and whatever used it would rest on a contradiction."""
+    source = library_source(name).text
+    for node in resolve(parse(source)).nodes:
+        bound = node.formula
+        if isinstance(bound, Bound) and (bound.measure, bound.direction) == ("size", "upper") and not bound.hidden:
+            size = f"{text(bound.term)} >= 1"
+            ranges = "".join(f"  assume {text(link)}\n" for link in bound.range)
+            statement = size if bound.range or bound.at_error else f"eventually {size} as ε -> 0+"
+            source += f"\nlemma meet_{node.name}:\n  let ε > 0\n{ranges}  show {statement}"
     assert errors(checked(source)) == []
 
 
