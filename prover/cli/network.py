@@ -65,7 +65,8 @@ def _problem(arguments: Namespace) -> Problem:
     lines += [f"deep hidden layers {arguments.hidden_layers}"] * (arguments.hidden_layers is not None)
     program = resolve(parse("\n  ".join(["setting s:", *lines]) + "\nconjecture c in s: deep size upper bound 1"))
     for fault in program.diagnostics:
-        raise CannotRun(f"in `{lines[min(fault.span.line - 2, len(lines) - 1)]}`: {fault.message}")
+        said = "; ".join(filter(None, [fault.message, fault.help]))
+        raise CannotRun(f"in `{lines[min(fault.span.line - 2, len(lines) - 1)]}`: {said}")
     problem = read_problem(Setting(fields_of(program.nodes[-1]), "deep"))
     if len(problem.activation.functions) != 1:
         raise CannotRun("name one activation, such as `exp`, or give its formula")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from prover.graph.context import Module
 from prover.graph.expansion import Expander
-from prover.graph.lookalikes import refuse_calls_of_constants
+from prover.graph.lookalikes import refuse_calls_of_constants, refuse_redefinitions
 from prover.graph.model import Cause, Symbol, is_parameter, is_provided, parameter
 from prover.graph.provided import CHOSEN_BY_THE_THEOREM, check_facts
 from prover.graph.scopes import Block, Definition, symbol_names
@@ -17,6 +17,7 @@ from prover.syntax.statements import Declaration, Statement
 
 def declare(module: Module, block: Block, line: Statement, declaration: Declaration) -> tuple[Relation, ...]:
     """Add the new names to the block, and return the hypotheses that the line makes."""
+    refuse_redefinitions(module, line, declaration.relations)
     declarer = _Declarer(module, block, line, declaration)
     if declarer.defines():
         refuse_calls_of_constants(module, block, line)

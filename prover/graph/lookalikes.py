@@ -7,13 +7,14 @@ from prover.graph.context import Module
 from prover.graph.model import Node, Symbol
 from prover.graph.scopes import Block, Definition
 from prover.kernel.terms import Term, subterms
-from prover.syntax.formulas import Comparison
+from prover.syntax.formulas import Comparison, Relation
 from prover.syntax.names import canonical, spelling
+from prover.syntax.scanner import FUNCTIONS
 from prover.syntax.statements import Statement
 
 _NAME = r"\\?[^\W\d_]+\w*(?:(?<=_)\{[^{}]*\})?'*"
-_ONE_INPUT = re.compile(r"[^\W\d_][0-9]*(?:_(?:[0-9]+|[^\W\d_]+))?'*")
-_USUAL_INPUTS = "tuvwxyz"
+_ONE_INPUT = re.compile(r"[^\W\d_][0-9]*(?:_(?:[0-9]+|[^\W\d_]))?'*")
+_USUAL_INPUTS = "xyz"
 _LIKE_A_CALL = re.compile(rf"(?<![^\W\d])(?<!_)({_NAME})(?:\\left)?\(\s*({_NAME})\s*(?:\\right)?\)")
 
 
@@ -32,6 +33,14 @@ def refuse_calls_of_constants(module: Module, block: Block, line: Statement) -> 
             help = f"for a product, write `{name} {argument}`; for a function, declare `some {name}({argument}) > 0`"
             message = f"`{name}` is no function, so `{match[0]}` would be a product"
             raise module.refuse(line.span_of(*match.span()), "ambiguous", message, help)
+
+
+def refuse_redefinitions(module: Module, line: Statement, relations: Iterable[Relation]) -> None:
+    """`let exp(t) = 1 + t` would be an equation in t, and would leave `exp` as it is."""
+    for left in (relation.left for relation in relations if relation.op == "="):
+        if left.op in FUNCTIONS and all(argument.op == "variable" for argument in left.args):
+            help = "for your own function, choose another name; for an equation, write `assume`"
+            raise module.refuse(line.span, "ambiguous", f"`{left.op}` is built in, and cannot be defined again", help)
 
 
 def refuse_late_definitions(module: Module, claim: Node) -> None:
@@ -55,7 +64,7 @@ def refuse_doubtful_inputs(module: Module, line: Statement, polynomial: Term, in
     for name in inputs:
         meaning, span = module.top.names.get(name), line.span_of_name(name)
         if not _ONE_INPUT.fullmatch(name):
-            help = "name each input by one letter, with any subscript, and put spaces between them: `x y z`"
+            help = "name each input by one letter and at most one index, with spaces between: `x y z`, `x_1 x_2`"
             raise module.refuse(span, "ambiguous", f"`{name}` would be a single input", help)
         usual = isinstance(meaning, Symbol) and meaning.kind == "let" and name[0] in _USUAL_INPUTS
         if meaning and not usual and getattr(meaning, "kind", "") != "implicit":

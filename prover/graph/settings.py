@@ -6,7 +6,7 @@ from prover.graph.context import Module, Refused
 from prover.graph.expansion import BINDS_ACCURACY, Expander
 from prover.graph.lookalikes import refuse_doubtful_inputs
 from prover.graph.model import Setting, Symbol
-from prover.graph.scopes import Block, Definition
+from prover.graph.scopes import Block, Definition, symbol_names
 from prover.kernel.terms import Term, apply, replace, subterms, variable
 from prover.syntax.formulas import Relation, Value, map_terms
 from prover.syntax.scanner import ACTIVATION_FUNCTIONS
@@ -113,8 +113,9 @@ def _value(module: Module, line: Statement, key: str, value: Value) -> Value:
             refuse_doubtful_inputs(module, line, value.terms[0], inputs)
             return Expander(module, top, line, inputs)(value)
         case "formula":
-            built_in = {name for name in ACTIVATION_FUNCTIONS if name not in top.names}
-            return Expander(module, top, line, _inputs(value.terms[0]), opaque=built_in.__contains__)(value)
+            return _formula(module, line, value)
+        case "smooth":
+            _refuse_namesake(module, line, "smooth")
         case "exponents":
             return Value(value.kind, terms=Expander(module, top, line)(apply("product", *value.terms)).args)
         case "depth" | "bounded":
@@ -124,14 +125,35 @@ def _value(module: Module, line: Statement, key: str, value: Value) -> Value:
     return resolve_named(module, top, line, value)
 
 
+def _formula(module: Module, line: Statement, value: Value) -> Value:
+    """The file's own definitions come before the built-in functions."""
+    top = module.top
+    built_in = ACTIVATION_FUNCTIONS - top.names.keys()
+    formula = Expander(module, top, line, _inputs(value.terms[0]), opaque=built_in.__contains__)(value)
+    for name in sorted(symbol_names(formula.terms) & top.names.keys()):
+        if _usual(name) in ACTIVATIONS:
+            message = f"`{name}` is a built-in activation, and this file also declares it"
+            raise module.refuse(line.span, "ambiguous", message, "rename yours, or define it by a formula")
+    return formula
+
+
+def _usual(name: str) -> str:
+    return _SYNONYMS.get(name.lower(), name.lower())
+
+
 def _activation(module: Module, line: Statement, name: str) -> str:
-    common = _SYNONYMS.get(name.lower(), name.lower())
-    own = module.top.names.get(name)
-    if common in ACTIVATIONS and isinstance(own, Symbol | Definition) and own.parameters:
-        message = f"`{name}` is a built-in activation, and also a function of this file"
-        help = f"for your own, write `t -> {name}(t)`; for the built-in one, rename yours"
-        raise module.refuse(line.span, "ambiguous", message, help)
-    return common if common in ACTIVATIONS else _identity(module, line, name)
+    if _usual(name) not in ACTIVATIONS:
+        return _identity(module, line, name)
+    _refuse_namesake(module, line, name)
+    return _usual(name)
+
+
+def _refuse_namesake(module: Module, line: Statement, name: str) -> None:
+    for own, meaning in module.top.names.items():
+        if _usual(own) == _usual(name) and isinstance(meaning, Symbol | Definition) and meaning.parameters:
+            message = f"`{name}` is a built-in activation, but this file has its own function `{own}`"
+            help = f"for your own, write `t -> {own}(t)`; for the built-in one, rename yours"
+            raise module.refuse(line.span, "ambiguous", message, help)
 
 
 def _inputs(polynomial: Term) -> dict[str, Term]:

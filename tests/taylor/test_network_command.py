@@ -52,6 +52,8 @@ def test_the_error_falls_with_the_scale(arguments, heading, cli):
         (["x y", "--activation", "tanh"], "coefficient of degree 2"),
         (["x y", "--activation", "smooth"], "name one activation"),
         (["x y", "--activation", "t -> exp(c t)"], "`c`"),
+        (["xyz"], "`x y z`"),
+        (["a b c d e"], "`exp(1)`"),
         (["x +"], "expected an expression"),
         ([""], "expected"),
         (["x\nshow 1 = 2"], "one line"),
