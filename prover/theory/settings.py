@@ -121,6 +121,13 @@ def _limited(pair: Pair) -> Reasons:
     return [Relation(pair.hard.terms[0], "<=", pair.easy.terms[0])] if pair.hard.terms else None
 
 
+def _depth(pair: Pair) -> Reasons:
+    """The theorems of the Taylor norm count hidden units, and depth 1 would compute `x` with none."""
+    if not (fewer := _limited(pair)) or pair.setting.kind("norm") != "taylor":
+        return fewer
+    return [*fewer, Relation(terms.number(2), "<=", pair.hard.terms[0])]
+
+
 class Order(NamedTuple):
     reasons: Callable[[Pair], Reasons]
     why: str
@@ -143,7 +150,7 @@ ORDERS = {
     "biases": Order(_ranked("no", "yes"), "networks without biases are harder"),
     "skips": Order(_ranked("no", "yes"), "networks whose edges may not skip layers are harder"),
     "selection": Order(_ranked("continuous", "any"), "choosing the weights continuously is harder"),
-    "depth": Order(_limited, "fewer layers are harder"),
+    "depth": Order(_depth, "fewer layers are harder (in the Taylor norm, down to one hidden layer)"),
 }
 
 

@@ -9,6 +9,7 @@ from prover.findings import Findings
 from prover.graph.model import Cause, Node, Program
 from prover.graph.premises import cause_of
 from prover.kernel.errors import Rejected, TooLarge
+from prover.kernel.formulas import Formula
 from prover.syntax.formulas import Bound
 from prover.theory.goals import Goal, Lemma
 from prover.theory.premises import Support
@@ -31,6 +32,7 @@ class _Record:
     goals: tuple[tuple[Goal, Aim], ...]  # all that were settled on the way
     main: Goal | None
     steps: tuple[Lemma, ...]
+    rules: dict[Formula, str]  # behind each hypothesis of `main` that a theorem provides
 
 
 class Checker:
@@ -66,9 +68,10 @@ class Checker:
     def proof(self, node: Node) -> list[str]:
         from prover.verdicts.narration import narrate
 
-        record = self._record(node)
+        if not (record := self._record(node)).main:
+            return []
         goals = [(goal, aim) for goal, aim in record.goals if goal in record.steps or not isinstance(goal, Lemma)]
-        return narrate([(goal, self._oracle(goal, aim)) for goal, aim in goals], record.main) if record.main else []
+        return narrate([(goal, self._oracle(goal, aim)) for goal, aim in goals], record.main, record.rules)
 
     def steps(self, node: Node) -> tuple[Lemma, ...]:
         """The named steps of the theorems that its proof used."""
@@ -77,7 +80,7 @@ class Checker:
     def proof_of_step(self, step: Lemma) -> list[str]:
         from prover.verdicts.narration import narrate
 
-        return narrate([(step, self._oracle(step, "prove"))], step)
+        return narrate([(step, self._oracle(step, "prove"))], step, {})
 
     def certificates(self) -> dict[str, Any]:
         goals = dict.fromkeys(asked for record in self._records.values() for asked in record.goals)
@@ -151,7 +154,9 @@ class Checker:
         used = tuple(dict.fromkeys(source for premise in answer.used for source in premise.nodes))
         main = answer.frame.goal if answer.frame and answer.status in ("holds", "refuted") else None
         steps = tuple(dict.fromkeys(step for premise in answer.used for step in premise.steps))
-        self._records[node] = _Record(findings, standing, used, tuple(self._settled), main, steps)
+        sources = answer.frame.sources if answer.frame and steps else {}
+        rules = {f: premise.support.trusts[0] for f, premise in sources.items() if premise.steps}
+        self._records[node] = _Record(findings, standing, used, tuple(self._settled), main, steps, rules)
         self._settled = {}
 
 

@@ -2,7 +2,7 @@
 inside of each piece of arithmetic.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from prover.kernel.formulas import FALSE, LIMITS, Formula, both, implies, instance, unfolded
 from prover.kernel.replay import Model, steps_in_order
@@ -28,8 +28,11 @@ _REASONS = {
 }
 
 
-def narrate(settled: Sequence[tuple[Goal, Settled | Open]], main: Goal) -> list[str]:
-    """The lemmas and hypotheses that were proved on the way, then the statement itself."""
+def narrate(settled: Sequence[tuple[Goal, Settled | Open]], main: Goal, rules: Mapping[Formula, str]) -> list[str]:
+    """The lemmas and hypotheses that were proved on the way, then the statement itself.
+
+    `rules` names the rule behind each hypothesis that a theorem provides.
+    """
     found = [
         (goal, outcome) for goal, outcome in settled if isinstance(outcome, Settled) and goal.statement is not FALSE
     ]
@@ -46,7 +49,7 @@ def narrate(settled: Sequence[tuple[Goal, Settled | Open]], main: Goal) -> list[
             lines.append(f"To prove: {wording.spelt_out(goal.statement)}.")
         else:
             continue
-        lines += _Telling(goal, outcome.evidence.proof).lines
+        lines += _Telling(goal, outcome.evidence.proof, rules).lines
     return lines
 
 
@@ -79,8 +82,9 @@ def _is_rewriting(step: Step) -> bool:
 class _Telling:
     """Each step is told when it is first needed. A lemma's proof is told where the lemma is assumed."""
 
-    def __init__(self, goal: Goal, proof: Step) -> None:
+    def __init__(self, goal: Goal, proof: Step, rules: Mapping[Formula, str]) -> None:
         self.lines: list[str] = []
+        self._rules = rules
         self._given, self._laws, self._last = set(goal.given), goal.laws, proof
         self._cited: dict[Step, list[int]] = {}
         self._told: dict[tuple[str, bool], list[int]] = {}
@@ -174,6 +178,8 @@ class _Telling:
             far = any(s.rule == "assume" and not s.conclusion.plain for s in inside)
             return "far enough in the limit" if far and step.conclusion.op not in LIMITS else "by arithmetic"
         match step.rule, step.data:
+            case "assume", _ if step.conclusion in self._rules:
+                return f"by the rule {self._rules[step.conclusion]}"
             case "assume", _ if step.conclusion in self._given:
                 return "true of error curves" if step.conclusion in self._laws else "given"
             case "assume", _:

@@ -43,7 +43,15 @@ def test_each_step_is_a_node_with_its_own_proof(claim, files, cli):
     assert edges == [(f"low/{step}", "low") for step in LOWER_STEPS]
     told = cli("proof", "low").out
     assert all(f"Step `{step}`" in told for step in LOWER_STEPS) and "trusts: taylor rank" in told
+    assert "[by the rule taylor rank]" in told and "[given]" not in told
     assert "by induction" in cli("proof", "low/monomials").out
+
+
+def test_a_proof_tells_a_theorem_from_a_hypothesis(claim, files, cli):
+    lines = "let k >= 4", "show up in s: shallow size upper bound k"
+    files({"a.claim": claim("monomial x y", "exp", *lines)})
+    told = cli("proof", "up").out
+    assert "[by the rule expansion]" in told and "k >= 4    [given]" in told
 
 
 def test_verify_replays_them_without_sympy(claim, files, cli, imported):

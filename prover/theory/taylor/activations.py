@@ -122,7 +122,7 @@ class Activation:
         degrees = sorted(set(degrees))
         for degree in degrees:
             if not self.seems_nonzero(degree):
-                raise Inapplicable("zero-coefficient", f"{self.fault(degree)}, and the proof divides by it")
+                raise Inapplicable("zero-coefficient", f"{self.fault(degree)}, and the method divides by it")
         if degrees and degrees[-1] > MAX_ORDER:
             return self.nonzero_between(degrees[0], None)
         run = len(degrees) > 2 and degrees[-1] - degrees[0] == len(degrees) - 1
@@ -135,7 +135,7 @@ class Activation:
             return self.nonzero_at(range(first, last + 1))
         start, lemma = self.nonzero_onward()
         if start > first:
-            raise Inapplicable("zero-coefficient", f"{self.fault(start - 1)}, and the proof divides by it")
+            raise Inapplicable("zero-coefficient", f"{self.fault(start - 1)}, and the method divides by it")
         return lemma
 
     @cached_property

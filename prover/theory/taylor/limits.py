@@ -39,7 +39,8 @@ def of_lower_bounds(setting: Setting) -> Iterator[Inapplicable]:
     if setting.kind("skips") != "no":
         yield beyond("skips", "`skips no`", "an edge from an input to the output cancels a linear term for nothing")
     if not (depth := setting.get("depth")) or list(map(whole_number, depth.terms)) != [2]:
-        yield beyond("depth", "depth 2, which is one hidden layer", _DEEPER)
+        linear = depth and list(map(whole_number, depth.terms)) == [1]
+        yield beyond("depth", "depth 2, which is one hidden layer", "there are no neurons" if linear else _DEEPER)
     if setting.kind("size") not in ("neurons", "parameters"):
         yield beyond("size", "`size neurons`", "a lower bound carries only to a harder measure of size")
     if (mixed := setting.get("activation")) and mixed.kind == "named" and len(mixed.names) > 1:
