@@ -83,6 +83,7 @@ def test_none_is_invented(hypotheses):
         ([positive(X), positive(Y)], nonnegative(fn.ceil(fn.power(X, fn.inverse(Y))) - 1)),
         ([], negation(integer(fn.log(ONE * 2)))),
         ([], nonzero(2 * N - 3)),
+        ([forall(n, positive(F - G)), forall(n, nonnegative(G - 1))], positive(fn.call("f", ONE * 2) - 1)),
     ],
 )
 def test_proved(hypotheses, goal):
@@ -102,6 +103,12 @@ def test_a_counterexample_is_exact_and_simple(hypotheses, goal, value):
     model, proof = decide(hypotheses, goal)
     verify_counterexample(model, proof, hypotheses, goal)
     assert list(model.values.values()) == [lift(value)]
+
+
+def test_side_conditions_do_not_ask_for_each_other_without_end():
+    hypotheses = [positive(X), positive(Y - 1), positive(N)]
+    goal = nonzero(fn.power(Y * fn.inverse(Y) * fn.inverse(fn.PI * X), fn.exp(-X)) + X - fn.power(N, N))
+    assert decide(hypotheses, goal, budget=Budget(400)) == Stuck(goal)
 
 
 def test_a_spent_budget_names_the_goal_that_was_left():

@@ -1,6 +1,7 @@
 """Connectives and quantifiers, in the goal and among the hypotheses."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from prover.kernel.formulas import FALSE, Formula, alternatives, instance, integer, negation, nonnegative, positive
 from prover.kernel.polys import ONE, Atom, Poly
@@ -12,7 +13,7 @@ from prover.search.sampling import boundaries, polys_in
 from prover.search.scheduler import Attempt, Goal, Move
 from prover.search.tactics.moves import each, in_sign_cases
 
-MAX_INSTANCES = 40
+INSTANCE_ROUNDS, MAX_INSTANCES = 4, 40
 MAX_WITNESSES = 4
 
 
@@ -121,9 +122,14 @@ def instantiate(context: Context, goal: Formula) -> Iterator[Move]:
     general = [step for step in context.others if step.conclusion.op == "forall"]
     if not general or context.history.count("instances") >= 2:
         return
-    polys = [p for f in (goal, *context.constraints()) for p in polys_in(f)]
-    calls = list(dict.fromkeys(a for p in polys for a in all_atoms(p) if a.op == "call"))
-    found = [step for fact in general for step in instances(context, fact, calls, goal)][:MAX_INSTANCES]
+    found: list[Step] = []
+    for _ in range(INSTANCE_ROUNDS):  # an instance can bring in further calls
+        polys = [p for f in (goal, *context.constraints(), *(s.conclusion for s in found)) for p in polys_in(f)]
+        calls = list(dict.fromkeys(a for p in polys for a in all_atoms(p) if a.op == "call"))
+        more = list(islice((step for fact in general for step in instances(context, fact, calls, goal)), MAX_INSTANCES))
+        if len(more) == len(found) or (found and len(more) == MAX_INSTANCES):
+            break
+        found = more
 
     def attempt() -> Attempt:
         return (yield Goal(context.extend(*new, after="instances"), goal))
