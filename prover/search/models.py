@@ -16,10 +16,11 @@ from prover.search.algebra import degree, factors, powers_of, roots, variables
 from prover.search.constants import enclosure
 from prover.search.numeric import Floats, Points
 from prover.search.points import Judge, Recipe, rational, truth
-from prover.search.sampling import MOST_POINTS, boundaries, draw, drawing_order, polys_in, unknowns
+from prover.search.sampling import boundaries, draw, drawing_order, polys_in, unknowns
 
 QUICK_SAMPLES, THOROUGH_SAMPLES = 150, 2000
-MAX_CURVES, SCANNED_BLOCKS = 6, 8
+MAX_CURVES = 6
+SCANNED_BLOCK, SCANNED_BLOCKS = 4096, 8
 DESCENT_ROUNDS, POPULATION, OFFSPRING = 36, 12, 40
 LEAPS = [fmpq(10) ** (sign * 2**k) for k in range(1, 13) for sign in (1, -1)]
 
@@ -66,7 +67,7 @@ class Hunt:
         for n, block in product(integers, range(SCANNED_BLOCKS if len(self._orders[0]) <= 2 else 1)):
             self._judge.budget.spend(10)
             order = [n, *(x for x in self._orders[0] if x is not n)]
-            start = Points({n: np.arange(MOST_POINTS, dtype=float) + block * MOST_POINTS}, MOST_POINTS)
+            start = Points({n: np.arange(SCANNED_BLOCK, dtype=float) + block * SCANNED_BLOCK}, SCANNED_BLOCK)
             yield from self._accepted(draw(start, order[1:], [*self._facts, self._target]), order, 2)
 
     def _along(self, curves: Sequence[Formula]) -> Iterator[Recipe]:

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from prover.search.context import Context
 
 SEALED = ("hold", "exp_tail", "log_tail")  # what is known of these atoms is tied to their exact arguments
-MAX_EXPANSION = 300
+MAX_POWER, MAX_EXPANSION = 64, 300
 MAX_FACTORIAL_SHIFT = 12
 
 
@@ -111,7 +111,8 @@ class Normaliser:
         for a in p.atoms:
             if (known := self._radicands.get(a)) and (power := int(fmpq(degree(p, a)).floor())) >= 1:
                 count = len(known.conclusion.poly.terms)
-                if power < MAX_EXPANSION and math.comb(power + count - 1, power) <= MAX_EXPANSION:
+                if power <= MAX_POWER and (size := math.comb(power + count - 1, power)) <= MAX_EXPANSION:
+                    self._context.engine.budget.spend(size * power * len(p.terms) / 400)
                     first = laws.wrapping(known).replacing(p, only_term(a.poly))
                     return first.then(self._expanded(first.new))
         return unchanged(p)
@@ -202,7 +203,7 @@ class Normaliser:
             if not base and (above := context.quickly(positive(exponent))):
                 return Rewrite.by(a.poly, steps.axiom("power_of_zero", [exponent], above))
             n = fn.whole(exponent)
-            if n and 0 < n < MAX_EXPANSION and math.comb(n + len(base.terms), n) <= 10 * MAX_EXPANSION:
+            if n and 0 < n <= MAX_POWER and math.comb(n + len(base.terms), n) <= 10 * MAX_EXPANSION:
                 return Rewrite.by(a.poly, steps.axiom("power_next", [base, exponent - 1], *_natural(exponent - 1)))
             if guards := context.all_at_once(positive(-base), integer(exponent)):
                 return Rewrite.by(a.poly, steps.axiom("power_of_negative", a.args, *guards))

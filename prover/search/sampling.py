@@ -13,7 +13,8 @@ from prover.search.numeric import Floats, Points
 
 TRIES = 5
 MAX_PRESSED, BISECTIONS = 3, 10
-MOST_POINTS = 4096
+FEW_POINTS = 256  # draws of one size serve every small sample
+REACH = 6  # in powers of ten
 _SIMPLE = np.array([0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 0.5, 0.5, 0.25, 1.5, 10])
 
 
@@ -24,7 +25,7 @@ class _Draws(NamedTuple):
     mode: Floats
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=48)
 def _draws(seed: int, count: int, reach: int) -> _Draws:
     rng = np.random.default_rng(seed)
     scales = [
@@ -90,7 +91,7 @@ def stirred(points: Points, facts: Sequence[Formula], redrawn: Sequence[Atom], c
     """More varied points: draw each of some coordinates again, given all the others."""
     points = points.where(np.arange(count) % points.count)
     for seed, x in enumerate(redrawn):
-        moved = _with_coordinate(points, x, _about(x, facts), _draws(1000 + seed, MOST_POINTS * TRIES, 6))
+        moved = _with_coordinate(points, x, _about(x, facts), 1000 + seed)
         merged = {y: np.concatenate([moved.coordinates[y], old])[:count] for y, old in points.coordinates.items()}
         points = Points(merged, count)
     return points
@@ -120,7 +121,7 @@ def pressed(points: Points, facts: Sequence[Formula]) -> Points:
     return points
 
 
-def draw(start: Points, order: Sequence[Atom], facts: Sequence[Formula], seed: int = 0, reach: int = 6) -> Points:
+def draw(start: Points, order: Sequence[Atom], facts: Sequence[Formula], seed: int = 0, reach: int = REACH) -> Points:
     """Add a coordinate for each unknown in turn, keeping the points that meet the facts."""
     points, waiting = start, {f: set(unknowns(polys_in(f))) for f in facts}
 
@@ -135,14 +136,13 @@ def draw(start: Points, order: Sequence[Atom], facts: Sequence[Formula], seed: i
     for x in order:
         if points.count:
             due = now_due(x)
-            points = _with_coordinate(
-                points, x, due, _draws(seed * 64 + len(points.coordinates), MOST_POINTS * TRIES, reach)
-            )
+            points = _with_coordinate(points, x, due, seed * 64 + len(points.coordinates), reach)
     return points
 
 
-def _with_coordinate(points: Points, x: Atom, facts: list[Formula], draws: _Draws) -> Points:
+def _with_coordinate(points: Points, x: Atom, facts: list[Formula], seed: int, reach: int = REACH) -> Points:
     count = points.count
+    draws = _draws(seed, TRIES * (FEW_POINTS if count <= FEW_POINTS else count), reach)
     offset, pick, share, mode = (row[: count * TRIES] for row in draws)
     anchors = np.array([*(points.plain(b) for b in boundaries(x, facts)), np.zeros(count)])
     anchors = np.tile(np.nan_to_num(anchors, nan=0, posinf=0, neginf=0), TRIES)

@@ -11,6 +11,7 @@ from reference import FUNCTIONS, Unclear, Undefined, poly_value
 from prover.kernel import functions as fn
 from prover.kernel import meaning
 from prover.kernel.calculus import derivative
+from prover.kernel.errors import TooLarge
 from prover.kernel.formulas import integer
 from prover.kernel.polys import ONE, ZERO, atom, lift
 from prover.kernel.terms import apply, number, variable
@@ -70,3 +71,21 @@ def test_only_calls_are_given_a_functions_body():
 
 def test_a_binomial_of_a_negative_number_is_left_alone():
     assert fn.binomial(lift(-1), -ONE).atom.op == "binomial"
+
+
+@pytest.mark.parametrize("outside", [ZERO, lift(-2)])
+def test_a_logarithm_outside_its_domain_is_not_positive(outside):
+    assert not fn.log(outside).evidently_positive()
+    assert fn.exp(fn.log(outside)).value is None
+
+
+def test_only_a_bare_atom_is_an_atom():
+    assert [p.atom for p in (X, X * 2, X * X, X * N, X + 1)] == [x, None, None, None, None]
+
+
+def test_what_cannot_be_multiplied_out_is_refused():
+    for exponent in (-1, 2**200):
+        with pytest.raises(TooLarge):
+            X**exponent
+    with pytest.raises(TooLarge):
+        lift(3) ** 2_000_000

@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 import pytest
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 from reference import Unclear, Undefined, poly_value
 
 from prover.kernel import functions as fn
@@ -53,9 +53,15 @@ def test_every_value_is_inside_and_no_value_is_promised_outside_the_domain(p):
             assert high - low < 1e-9, (xs, ys)
 
 
+def test_a_negative_power_of_a_constant_keeps_its_ends_in_order():
+    with ctx.workprec(4):
+        low, high = Enclosure({}).of(fn.power(fn.log(lift(2)), -3))
+    assert low < math.log(2) ** -3 < high
+
+
 def test_numbers_too_large_to_write_out():
     low, high = Enclosure({}).of(fn.log(fn.factorial(lift(10**6))))
-    assert abs(float(low) - math.lgamma(10**6 + 1)) < 1e-3 and high - low < 1e-3
+    assert abs(float(low) - math.lgamma(10**6 + 1)) < 1e-3 and 0 <= high - low < 1e-3
     assert Enclosure({}).of(fn.factorial(lift(-3))) == (BELOW, ABOVE)
     assert Enclosure({}).of(fn.exp(lift(10**500)))[0] > 10**100
     assert Enclosure({}).of(fn.exp(lift(-(10**500))))[1] < 1e-100
