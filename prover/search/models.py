@@ -139,7 +139,7 @@ class Hunt:
                 [(x, b) for x in reversed(points.coordinates) for b in boundaries(x, [f])] if f.op == "zero" else []
             )
             for x, bound in options[:1]:
-                points = Points(points.coordinates | {x: points.plain(bound)}, points.count)
+                points = Points(points.coordinates | {x: np.nan_to_num(points.plain(bound))}, points.count)
         return points
 
     def _polished(self, points: Points, order: list[Atom]) -> Iterator[Recipe]:
