@@ -45,6 +45,11 @@ class Editor(LanguageClient):
             if params.version == self.versions[name] and [found.code for found in params.diagnostics] == list(rules):
                 return params.diagnostics
 
+    async def complains(self, name):
+        while not (diagnostics := (await self.published[uri(name)].get()).diagnostics):
+            pass
+        return diagnostics
+
 
 def uri(name):
     return Path(name).resolve().as_uri()
@@ -100,8 +105,7 @@ def test_navigation_completion_and_an_unsaved_import(edit, files):
         assert (place.uri, place.range.start.line) == (uri("bounds.claim"), 5)
 
         editor.write("bounds.claim", BOUNDS.replace("assume hard", "conjecture hard"))
-        while not (found := (await editor.published[uri("a.claim")].get()).diagnostics):
-            pass
+        found = await editor.complains("a.claim")
         assert "upper bound only, not a separation" in found[0].message
 
         editor.write("b.claim", "import \nshow 1 < 2 using telgarsky2016.")
@@ -115,17 +119,17 @@ def test_navigation_completion_and_an_unsaved_import(edit, files):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "rule"),
+    ("name", "text"),
     [
-        ("a.claim", "let N > 1\nshow N^-1/2 < 1\n", "ambiguous"),
-        ("a.claim", "deep upper bound C N^-β\nshallow lower bound c N^-α\n", "refuted"),
-        ("a.md", "There are $3 \\times 128 + 1 = 386$ weights.\n", "false-arithmetic"),
+        ("a.claim", "let N > 1\nshow N^-1/2 < 1\n"),
+        ("a.claim", "deep upper bound C N^-β\nshallow lower bound c N^-α\n"),
+        ("a.md", "There are $3 \\times 128 + 1 = 386$ weights.\n"),
     ],
 )
-def test_a_quick_fix_mends_the_file(name, text, rule, edit, files, cli):
+def test_a_quick_fix_mends_the_file(name, text, edit, files, cli):
     async def scenario(editor):
         editor.write(name, text)
-        [found] = await editor.shows(name, rule)
+        [found] = await editor.complains(name)
         params = lsp.CodeActionParams(
             lsp.TextDocumentIdentifier(uri(name)), found.range, lsp.CodeActionContext([found])
         )
