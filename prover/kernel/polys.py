@@ -108,7 +108,7 @@ def collect(factors: Iterable[tuple[Atom, Rational]]) -> tuple[Monomial, fmpq]:
     return monomial(tuple(kept)), coefficient
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _times(left: Monomial, right: Monomial) -> tuple[Monomial, fmpq]:
     return collect(left.factors + right.factors)
 

@@ -33,7 +33,7 @@ def variables(p: Poly) -> list[Atom]:
     return sorted(p.free, key=by_key)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def all_atoms(p: Poly) -> tuple[Atom, ...]:
     """The atoms at every depth, outermost first, except under a sum or product."""
     inner = (b for a in p.atoms for arg in (a.args[1:3] if a.op in BINDERS else a.args) for b in all_atoms(arg))
@@ -85,7 +85,7 @@ def exponent_of(m: Monomial, a: Atom) -> Rational:
     return dict(m.factors).get(a, 0)
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def quotient(m: Monomial, divisor: Monomial, times: int = 1) -> Poly | None:
     exponents = dict(m.factors)
     if any(not a.positive and exponents.get(a, 0) < n * times for a, n in divisor.factors):
@@ -233,7 +233,7 @@ def at(p: Poly, x: Atom, value: Poly) -> Poly:
     return substitute(p, {x: value})
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def weight(p: Poly) -> float:
     """A rough measure of how hard a goal is."""
     atoms = [a for a in all_atoms(p) if a.free]

@@ -4,7 +4,7 @@ A value is kept as a sign and a logarithm, so that 2^2^d still compares. NaN mea
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import reduce
 from typing import NamedTuple
 
@@ -51,7 +51,7 @@ class Points:
 
     def __init__(self, coordinates: Mapping[Atom, Floats], count: int) -> None:
         self.coordinates, self.count = dict(coordinates), count
-        self._ones = np.ones(count)
+        self._ones, self._zeros = np.ones(count), np.zeros(count)
         self._atoms: dict[Atom, tuple[Floats, Floats]] = {}
         self._monomials: dict[Monomial, tuple[Floats, Floats, Floats]] = {}
         self._polys: dict[Poly, Value] = {}
@@ -81,7 +81,7 @@ class Points:
         if f.op == "and":
             return reduce(np.logical_or, map(self.breaks, f.parts), self._ones < 0)
         if f.op in ("or", "implies"):
-            return reduce(np.logical_and, map(self.breaks, alternatives(f)), self._ones > 0)
+            return self._everywhere(map(self.breaks, alternatives(f)))
         return np.abs(self._fraction(f.poly)) > 1e-6 if f.op == "integer" else self._ones < 0
 
     def meets(self, f: Formula) -> Mask:
@@ -91,10 +91,18 @@ class Points:
             margin = np.abs(margin) if f.op == "nonzero" else -np.abs(margin) if f.op == "zero" else margin
             return margin > noise if f.op in ("positive", "nonzero") else (margin >= -1e-13) & (noise < 1e-3)
         if f.op == "and":
-            return reduce(np.logical_and, map(self.meets, f.parts), self._ones > 0)
+            return self._everywhere(map(self.meets, f.parts))
         if f.op in ("or", "implies"):
-            return reduce(np.logical_or, map(self.meets, alternatives(f)), self._ones < 0)
+            return ~self._everywhere(~self.meets(part) for part in alternatives(f))
         return ~self.breaks(f)
+
+    def _everywhere(self, masks: Iterable[Mask]) -> Mask:
+        """Their intersection, without evaluating any more once it is empty."""
+        result = self._ones > 0
+        for mask in masks:
+            if not (result := result & mask).any():
+                break
+        return result
 
     def ties(self, p: Poly) -> Mask:
         return np.abs(self.value(p).margin) < 1e-14
@@ -113,17 +121,22 @@ class Points:
         return np.where(np.abs(values) < 1e9, values - np.round(values), np.nan)
 
     def _sum(self, p: Poly) -> Value:
-        signs, logs, spreads = np.array([self._monomial(m) for m, _ in p.items]).transpose(1, 0, 2)
-        logs += np.array([[math.log(abs(int(c.p))) - math.log(int(c.q))] for _, c in p.items])
-        largest = logs.max(axis=0)
-        sizes = np.exp(logs - largest)
-        total = (sizes * signs * np.array([[1.0 if c > 0 else -1.0] for _, c in p.items])).sum(axis=0)
-        log = np.maximum(largest + np.log(np.abs(total)), _LOG_OF_ZERO)
-        return Value(total / sizes.sum(axis=0), log, TOLERANCE + 1e-13 * spreads.max(axis=0))
+        terms = []
+        for m, c in p.items:
+            sign, log, spread = self._monomial(m)
+            terms.append((sign if c > 0 else -sign, log + (math.log(abs(int(c.p))) - math.log(int(c.q))), spread))
+        signs, logs, spreads = zip(*terms, strict=True)
+        noise = TOLERANCE + 1e-13 * reduce(np.maximum, spreads)
+        if len(terms) == 1:
+            return Value(signs[0] + 0 * logs[0], logs[0], noise)
+        largest = reduce(np.maximum, logs)
+        sizes = [np.exp(log - largest) for log in logs]
+        total = reduce(np.add, map(np.multiply, sizes, signs))
+        return Value(total / reduce(np.add, sizes), np.maximum(largest + np.log(np.abs(total)), _LOG_OF_ZERO), noise)
 
     def _monomial(self, m: Monomial) -> tuple[Floats, Floats, Floats]:
         if m not in self._monomials:
-            sign, log, spread = self._ones, self._ones * 0, self._ones * 0
+            sign, log, spread = self._ones, self._zeros, self._zeros
             for a, n in m.factors:
                 atom_sign, atom_log = self._atom(a)
                 part = atom_log if n == 1 else atom_log * float(n)

@@ -145,22 +145,22 @@ def _with_coordinate(points: Points, x: Atom, facts: list[Formula], seed: int, r
     draws = _draws(seed, TRIES * (FEW_POINTS if count <= FEW_POINTS else count), reach)
     offset, pick, share, mode = (row[: count * TRIES] for row in draws)
     anchors = np.array([*(points.plain(b) for b in boundaries(x, facts)), np.zeros(count)])
-    anchors = np.tile(np.nan_to_num(anchors, nan=0, posinf=0, neginf=0), TRIES)
-    # Later tries go to the extreme boundaries, which are the likeliest to bind.
+    anchors = np.concatenate([np.where(np.isfinite(anchors), anchors, 0)] * TRIES, axis=1)
     columns, choices = np.arange(count * TRIES), max(len(anchors) - 1, 1)
     anchor = anchors[(pick * choices).astype(int), columns]
     other = anchors[(share * 7919 % 1 * len(anchors)).astype(int), columns]
-    values = np.select(
-        [mode < 0.15, mode < 0.3, mode < 0.5, mode < 0.7],
-        [anchor, offset, anchor + (other - anchor) * share, anchor * (1 + np.abs(offset)) ** np.sign(offset)],
-        anchor + offset,
-    )
+    scaled = anchor * (1 + np.abs(offset)) ** np.sign(offset)
+    options = [anchor, offset, anchor + (other - anchor) * share, scaled, anchor + offset]
+    values = np.array(options)[np.searchsorted([0.15, 0.3, 0.5, 0.7], mode), columns]
+    # The last try goes past the greatest boundary, which is the likeliest to bind.
     values[-count:] = anchors.max(axis=0)[-count:] + np.abs(offset[-count:])
     if any(f.op == "zero" for f in facts):
         values[: 3 * count] = anchor[: 3 * count]
     if x.integer:
         values = np.where(share < 0.5, np.ceil(values - 1e-9), np.floor(values + 1e-9))
-    tried = Points({y: np.tile(old, TRIES) for y, old in points.coordinates.items()} | {x: values}, count * TRIES)
+    tried = Points(
+        {y: np.concatenate([old] * TRIES) for y, old in points.coordinates.items()} | {x: values}, count * TRIES
+    )
     good = np.all([np.isfinite(values), *(tried.meets(f) for f in facts)], axis=0)
     # Each point keeps its first success; spare successes stand in for the points that had none.
     rank = np.cumsum(good.reshape(TRIES, count), axis=0).ravel()

@@ -4,6 +4,7 @@ PROVER_PROBLEMS names a file of problems. PROVER_PEER names a script that runs z
 `SCRIPT PROBLEMS --peer z3 --out ROWS` must write a JSON line of `id`, `seconds` and `outcome` for each.
 """
 
+import gc
 import json
 import os
 import resource
@@ -23,6 +24,9 @@ def ours(problems):
     """From the text of each problem to its verdict, the kernel's replay included."""
     from problems import outcome
 
+    from prover.workspace import YOUNG_OBJECTS
+
+    gc.set_threshold(YOUNG_OBJECTS)  # as the command does
     outcome({"vars": {"q": "real"}, "given": ["q > 7"], "goal": "exp(q) > q^2", "truth": True})  # loads the modules
     rows = {}
     for problem in problems:
