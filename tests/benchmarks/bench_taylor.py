@@ -1,4 +1,4 @@
-"""The three bounds for a large monomial, from text to verdict in a new process that has loaded its modules and grammar."""
+"""The three bounds for a large monomial, from text to verdict in a process that has loaded its modules and grammar."""
 
 import subprocess
 import sys
