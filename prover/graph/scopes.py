@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from prover.graph.model import ACCURACY, SIZE, Cause, Node, Symbol, is_parameter
 from prover.kernel.terms import Term, subterms
@@ -138,6 +139,11 @@ class Scope:
 
 def symbol_names(terms: Iterable[Term]) -> set[str]:
     """The names of the variables and functions in these terms, except those that a bound or a sum binds."""
-    parts = list(subterms(*terms))
+    return set().union(*map(_names_in, terms))
+
+
+@lru_cache(maxsize=4096)
+def _names_in(term: Term) -> frozenset[str]:
+    parts = list(subterms(term))
     bound = {SIZE, ACCURACY, *(part.args[0] for part in parts if part.op in ("sum", "product"))}
-    return {part.name for part in parts if part.name and part not in bound}
+    return frozenset(part.name for part in parts if part.name and part not in bound)

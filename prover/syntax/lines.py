@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
@@ -48,8 +48,15 @@ LineKind = Literal["statement", "detail", "stage", "field"]
 
 def read_line(source: str, kind: LineKind, functions: Container[str]) -> tuple[Content, Scanner]:
     """Raises `Unreadable`. The scanner knows where the line's names and its last token are."""
+    return _read(source, kind, functions) if functions else _read_remembering(source, kind, ())
+
+
+def _read(source: str, kind: LineKind, functions: Container[str]) -> tuple[Content, Scanner]:
     scanner = Scanner(source, functions)
     return read(_driver(), scanner, kind), scanner
+
+
+_read_remembering = lru_cache(maxsize=2048)(_read)  # an editor sends every line again at each edit
 
 
 @cache

@@ -201,11 +201,11 @@ def carry(bound: Bound, source: Fields, destination: Setting, inclusions: Sequen
     carried = Carried(replace(bound, side=destination.side), Fraction(1 + squared[1], 1 + squared[0]), [], [], [])
     for field, order in ORDERS.items():
         stated, wanted = old.get(field), destination.get(field)
+        if stated is wanted and not (stated and stated.terms):  # unstated on both sides, or the same default
+            continue
         mismatch = Mismatch(destination.key(field), stated, wanted, order.why)
         if not stated or not wanted:
-            if stated or wanted:
-                raise replace(mismatch, why="a field with no default must be stated on both sides or on neither")
-            continue
+            raise replace(mismatch, why="a field with no default must be stated on both sides or on neither")
         if mentions((stated, wanted), ACCURACY) and wanted.terms and carried.power != 1:
             raise replace(mismatch, why="its ε is an error in another norm")
         stated, wanted = _at_its_accuracy(bound, stated, wanted)

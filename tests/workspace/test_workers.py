@@ -78,7 +78,9 @@ def test_an_internal_error_names_the_file_and_is_never_a_pass(start):
 
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
 def test_an_interrupted_run_leaves_no_traceback_and_no_process(stop, start):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on "ignore"
     process = start(fault=NEVER_RETURNS)
+    signal.signal(signal.SIGINT, inherited)
     worker = stuck_worker()
     process.send_signal(number := getattr(signal, stop))
     assert process.communicate() == ("", "")
