@@ -104,7 +104,7 @@ class Frame:
             return None
         calls = [term for term in terms_of(statement) if term.op == "call"]
         others = {term.name for term in terms_of(self.statement) if term.op == "call" and term not in calls}
-        arguments = [x for call in calls if call.name in others for x in call.args if x.name in self.symbols]
+        arguments = [x for call in calls if call.name in others for x in terms_of(call.args) if x.name in self.symbols]
         chosen = dict.fromkeys(as_variable(x) for x in arguments if self.symbols[x.name].kind == "let" and not x.args)
         guard = both(*(f for f in self._restrictions if not f.free.isdisjoint(chosen)))
         return reduce(lambda body, x: fm.forall(x, body), chosen, fm.implies(guard, formula)) if chosen else None

@@ -147,7 +147,7 @@ def instances(context: Context, fact: Step, calls: list[Atom], goal: Formula) ->
     else:
         patterns = [a for p in all_polys(f.body) for a in all_atoms(p) if a.op == "call"]
         pairs = (zip(a.args, b.args, strict=False) for a in patterns for b in calls if a.name == b.name)
-        values = [value for pair in pairs for hole, value in pair if hole == f.poly]
+        values = [value - shift for pair in pairs for hole, value in pair if not (shift := hole - f.poly).free]
         for value in dict.fromkeys([*values, *([f.poly] if f.bound in goal.free else [])]):
             is_integer = context.at_once(integer(value))
             if (is_integer or not f.bound.integer) and not value.free & _bound_in(f.body):
