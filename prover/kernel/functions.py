@@ -15,7 +15,6 @@ from prover.kernel.polys import (
     BINDERS,
     MAX_BITS,
     ONE,
-    UNIT,
     ZERO,
     Atom,
     Monomial,
@@ -219,39 +218,47 @@ def rebuilt(a: Atom, args: list[Poly]) -> Poly:
 
 def substitute(p: Poly, values: Mapping[Atom, Poly], functions: Functions | None = None) -> Poly:
     """Replace atoms, and optionally named functions, all at once and at every depth."""
-    if any(a.positive for a in values):
-        raise Rejected("a positive atom cannot be replaced: it may have a fractional exponent")
-    done: dict[Atom, Poly | None] = dict(values)  # None: unchanged
+    return _Substitution(values, functions).in_poly(p) if functions else _with_values(p, *values.items())
 
-    def in_atom(a: Atom) -> Poly | None:
-        if a not in done:
-            args = under_binder(a) if a.op in BINDERS else [in_poly(arg) for arg in a.args]
-            if functions and a.op == "call" and a.name in functions:
-                parameters, body = functions[a.name]
-                done[a] = substitute(body, dict(zip(parameters, args, strict=True)))
-            elif all(new is old for new, old in zip(args, a.args, strict=True)):
-                done[a] = None
-            else:
-                done[a] = rebuilt(a, args)
-        return done[a]
 
-    def under_binder(a: Atom) -> list[Poly]:
-        index, first, last, body = a.args
-        inside = {key: v for key, v in values.items() if key.free <= body.free - index.free}
-        if any(index.free & v.free for v in inside.values()):
-            raise Rejected(f"substitution would capture the index {index}")
-        return [index, in_poly(first), in_poly(last), substitute(body, inside, functions)]
+@lru_cache(maxsize=1 << 12)
+def _with_values(p: Poly, *values: tuple[Atom, Poly]) -> Poly:
+    return _Substitution(dict(values), {}).in_poly(p)
 
-    def in_term(m: Monomial, c: fmpq) -> Poly:
-        result = Poly({monomial(tuple([(a, n) for a, n in m.factors if done[a] is None])): c})
+
+class _Substitution:
+    def __init__(self, values: Mapping[Atom, Poly], functions: Functions) -> None:
+        if any(a.positive for a in values):
+            raise Rejected("a positive atom cannot be replaced: it may have a fractional exponent")
+        self._values, self._functions = values, functions
+        self._done = {a: None if value == a.poly else value for a, value in values.items()}  # None: unchanged
+
+    def in_poly(self, p: Poly) -> Poly:
+        for a in p.atoms:
+            if a not in self._done:
+                self._done[a] = self._in_atom(a)
+        if all(self._done[a] is None for a in p.atoms):
+            return p
+        return total([self._in_term(m, c) for m, c in p.terms.items()])
+
+    def _in_term(self, m: Monomial, c: fmpq) -> Poly:
+        kept = tuple([(a, n) for a, n in m.factors if self._done[a] is None])
+        result = Poly({m if len(kept) == len(m.factors) else monomial(kept): c})
         for a, n in m.factors:
-            if (new := done[a]) is not None:
-                result *= power(new, n)
+            if (new := self._done[a]) is not None:
+                result *= new if n == 1 else power(new, n)
         return result
 
-    def in_poly(q: Poly) -> Poly:
-        if all([in_atom(a) is None for a in q.atoms]):  # noqa: C419 - every atom has to be visited
-            return q
-        return total(Poly({m: c}) if m is UNIT else in_term(m, c) for m, c in q.terms.items())
+    def _in_atom(self, a: Atom) -> Poly | None:
+        args = self._under_binder(a) if a.op in BINDERS else [self.in_poly(arg) for arg in a.args]
+        if a.op == "call" and a.name in self._functions:
+            parameters, body = self._functions[a.name]
+            return substitute(body, dict(zip(parameters, args, strict=True)))
+        return None if tuple(args) == a.args else rebuilt(a, args)
 
-    return in_poly(p)
+    def _under_binder(self, a: Atom) -> list[Poly]:
+        index, first, last, body = a.args
+        inside = {key: v for key, v in self._values.items() if key.free <= body.free - index.free}
+        if any(index.free & v.free for v in inside.values()):
+            raise Rejected(f"substitution would capture the index {index}")
+        return [index, self.in_poly(first), self.in_poly(last), substitute(body, inside, self._functions)]
