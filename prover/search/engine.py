@@ -40,7 +40,17 @@ from prover.search.tactics.integers import by_induction
 from prover.search.tactics.table import TACTICS
 from prover.search.thresholds import guesses
 
-__all__ = ["Budget", "Stuck", "contradiction", "decide", "explicit_threshold", "find_model", "prove", "refute"]
+__all__ = [
+    "Budget",
+    "Prover",
+    "Stuck",
+    "contradiction",
+    "decide",
+    "explicit_threshold",
+    "find_model",
+    "prove",
+    "refute",
+]
 
 FIRST_STEPS, SECOND_STEPS = 25, 700
 CLOSED_FORMULA_STEPS = 400
@@ -74,7 +84,7 @@ class _Proving:
 
     def __init__(self, known: Sequence[Step], goal: Formula, budget: Budget, induction: Atom | None) -> None:
         moving = {part.bound for part in _conjuncts(goal) if part.op in LIMITS}
-        self._known = [step for step in known if moving.isdisjoint(step.conclusion.free)]
+        self.known = tuple(step for step in known if moving.isdisjoint(step.conclusion.free))
         self._goal, self.engine, self._tactics = goal, _engine(budget, known), TACTICS
         if induction:
             hinted = Tactic(-5, lambda context, f: self._hinted(context, f, induction))
@@ -86,7 +96,7 @@ class _Proving:
 
     @cached_property
     def context(self) -> Context:
-        return Context(self.engine, self._known)
+        return Context(self.engine, self.known)
 
     @cached_property
     def _search(self) -> Search:
@@ -112,6 +122,22 @@ def prove(
     budget = budget or Budget()
     proving = _Proving(known, goal, budget, induction)
     return proving.run(budget.steps) or proving.stuck()
+
+
+class Prover:
+    """Proves several goals from the same facts, and takes the facts in again only after a failure."""
+
+    def __init__(self, known: Sequence[Step]) -> None:
+        self._known = known
+        self._contexts: dict[tuple[Step, ...], Context] = {}
+
+    def prove(self, goal: Formula, budget: Budget) -> Step | None:
+        proving = _Proving(self._known, goal, budget, None)
+        if context := self._contexts.pop(proving.known, None):
+            proving.context, context.engine.budget = context, budget
+        if proof := proving.run(budget.steps):
+            self._contexts[proving.known] = proving.context
+        return proof
 
 
 class _Modelling:

@@ -29,6 +29,7 @@ class Finisher:
 
     def __init__(self, hypotheses: Iterable[Formula], briefly: bool = False) -> None:
         self._known = [steps.assume(f) for f in hypotheses if not curves.occur_in(f)]
+        self._prover = engine.Prover(self._known)
         self._proofs: dict[Formula, Step | None] = {step.conclusion: step for step in self._known}
         self._steps_left, self._long_tries = float(STEPS_FOR_ALL_AT_FIRST), 0 if briefly else HARD_NEEDS
         self._given_up: set[Formula] = set()
@@ -52,9 +53,8 @@ class Finisher:
 
     def _try(self, f: Formula) -> Step | None:
         if f not in self._proofs:
-            found = engine.prove(self._known, f, budget := Budget(STEPS_AT_FIRST))
-            self._proofs[f] = found if isinstance(found, Step) else None
-            if isinstance(found, Stuck):
+            self._proofs[f] = self._prover.prove(f, budget := Budget(STEPS_AT_FIRST))
+            if not self._proofs[f]:
                 self._steps_left -= STEPS_AT_FIRST - budget.steps
                 self.unmet.append(f)
                 self._given_up.update([f] if budget.steps > STEPS_AT_FIRST / 2 else ())  # it ran out of ideas
@@ -64,8 +64,7 @@ class Finisher:
         hypotheses = [step.conclusion for step in self._known]
         if self._long_tries and f not in self._given_up and not engine.refute(hypotheses, f, Budget(STEPS_AT_FIRST)):
             self._long_tries -= 1
-            found = engine.prove(self._known, f, Budget(STEPS_FOR_A_HARD_NEED))
-            self._proofs[f] = found if isinstance(found, Step) else None
+            self._proofs[f] = self._prover.prove(f, Budget(STEPS_FOR_A_HARD_NEED))
         self._given_up.update(() if self._proofs[f] else [f])
         return self._proofs[f]
 
