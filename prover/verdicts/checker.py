@@ -22,7 +22,7 @@ from prover.verdicts.oracle import Aim, Open, Oracle, Settled
 from prover.verdicts.reasoner import Reasoner
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _Record:
     """What is kept of a checked statement. Its evidence is not: the oracle can give that again."""
 
@@ -36,9 +36,12 @@ class _Record:
 
 
 class Checker:
-    def __init__(self, program: Program, certificates: object = None, figures: bool = True) -> None:
-        """With certificates it replays them and never searches. Without `figures` it skips those of a success."""
-        self._program, self._figures = program, figures
+    def __init__(self, program: Program, certificates: object = None, figures: bool = True, proofs: bool = True) -> None:
+        """With certificates it replays them and never searches. Without `figures` it skips those of a success.
+
+        Without `proofs` it forgets the goals, which take most of the memory, so it gives no proof or certificate.
+        """
+        self._program, self._figures, self._proofs = program, figures, proofs
         self._replay = None if certificates is None else stored.Replay(certificates)
         self._reasoner = Reasoner(program.symbols, self._recorded)
         self._records: dict[Node, _Record] = {}
@@ -101,7 +104,7 @@ class Checker:
         return Reasoner(self._program.symbols, self._oracle)
 
     def _recorded(self, goal: Goal, aim: Aim) -> Settled | Open:
-        if isinstance(found := self._oracle(goal, aim), Settled):
+        if isinstance(found := self._oracle(goal, aim), Settled) and self._proofs:
             self._settled[goal, aim] = None
         return found
 
@@ -152,7 +155,7 @@ class Checker:
             else node.broken or inherited or cause_of(node, errors[0].rule, errors[0].message)
         )
         used = tuple(dict.fromkeys(source for premise in answer.used for source in premise.nodes))
-        main = answer.frame.goal if answer.frame and answer.status in ("holds", "refuted") else None
+        main = answer.frame.goal if self._proofs and answer.frame and answer.status in ("holds", "refuted") else None
         steps = tuple(dict.fromkeys(step for premise in answer.used for step in premise.steps))
         sources = answer.frame.sources if answer.frame and steps else {}
         rules = {f: premise.support.trusts[0] for f, premise in sources.items() if premise.steps}

@@ -74,6 +74,5 @@ def _resolved(text: str, file: "FileCheck") -> Program:
 def _checker(program: Program, mode: Mode, file: "FileCheck") -> "Checker":
     from prover.verdicts.checker import Checker
 
-    if mode.replay_certificates:
-        return Checker(program, certificates=certificates.read(mode.replay_certificates, file.task))
-    return Checker(program, figures=mode.figures)
+    stored = certificates.read(mode.replay_certificates, file.task) if mode.replay_certificates else None
+    return Checker(program, stored, mode.figures, proofs=mode.proofs or bool(mode.write_certificates))
