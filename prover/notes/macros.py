@@ -3,59 +3,61 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from prover.notes.braces import Braces
 from prover.notes.note import Macro, Range
 
+_OPTION = r"\s*+\[(?P<option>[^\[\]\n]*+)\]"
 _DEFINITION = re.compile(
-    r"""\\(?:(?:(?:re)?new|provide)command|DeclareMathOperator|DeclareRobustCommand)\*?
-           \s*\{?\s*\\(?P<name>[A-Za-z]+)\s*\}?\s*(?:\[(?P<count>\d)\])?(?P<optional>\[[^\]\n]*\])?\s*(?=\{)
-      | \\[gex]?def\s*\\(?P<plain>[A-Za-z]+)(?P<parameters>(?:\#\d)*)\s*(?=\{)""",
+    rf"""\\(?:(?:(?:re)?new|provide)command|DeclareMathOperator|DeclareRobustCommand)\*?
+           \s*+\{{?\s*+\\(?P<name>[A-Za-z]++)\s*+\}}?\s*+(?:\[(?P<count>\d)\](?:{_OPTION})?)?\s*+(?=\{{)
+      | \\[gex]?def\s*+\\(?P<plain>[A-Za-z]++)(?P<parameters>(?:\#\d){{0,9}})\s*+(?=\{{)""",
     re.VERBOSE,
 )
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
+_GIVEN_OPTION = re.compile(_OPTION)
 _TOKEN = re.compile(r"\s*(\\[A-Za-z]+|\\?.|)", re.DOTALL)
-_LONGEST_GROUP = 5000
+_PARAMETER = re.compile(r"(#[1-9])")
+_MOST_GROWTH = 5000  # characters
 _MOST_EXPANSIONS = 200  # stops a macro that calls itself
 
 
-def group_end(text: str, start: int) -> int | None:
-    """The offset just past the brace that closes the one at `start`."""
-    depth = 0
-    for brace in _BRACE.finditer(text, start, start + _LONGEST_GROUP):
-        depth += {"{": 1, "}": -1}.get(brace[0], 0)
-        if depth == 0:
-            return brace.end()
-    return None
-
-
 def find_macros(text: str) -> Iterator[tuple[Range, tuple[str, Macro]]]:
-    position = 0
+    position, braces = 0, Braces(text)
     while head := _DEFINITION.search(text, position):
         position = head.end()
-        if end := group_end(text, position):
+        if end := braces.end(position):
             count = int(head["count"] or 0) if head["name"] else len(head["parameters"]) // 2
-            # An optional argument is not followed: the macro becomes a word that no rule knows.
-            macro = Macro(0, r"\unknown ") if head["optional"] else Macro(count, text[position + 1 : end - 1])
+            macro = Macro(count, text[position + 1 : end - 1], head["option"])
             yield Range(head.start(), end), (head["name"] or head["plain"], macro)
             position = end
 
 
 def expand(text: str, macros: Mapping[str, Macro]) -> str:
-    position, budget, longest = 0, _MOST_EXPANSIONS, len(text) + _LONGEST_GROUP
-    while macros and budget and len(text) <= longest and (command := _COMMAND.search(text, position)):
+    """Past the budget a call stays as it is, and is then a word that no rule knows."""
+    position, budget, longest = 0, _MOST_EXPANSIONS, len(text) + _MOST_GROWTH
+    while macros and budget and (command := _COMMAND.search(text, position)):
         position = command.end()
-        if macro := macros.get(command[1]):
-            body = macro.body
-            for number in range(1, macro.arguments + 1):
-                argument, position = _argument(text, position)
-                body = body.replace(f"#{number}", argument)[:_LONGEST_GROUP]
-            text = f"{text[: command.start()]} {body} {text[position:].removeprefix('{}')}"
-            position, budget = command.start(), budget - 1
+        if (macro := macros.get(command[1])) and len(macro.body) <= _MOST_GROWTH:
+            arguments, position = _arguments(macro, text, position)
+            body = [arguments.get(part, part) for part in _PARAMETER.split(macro.body)]
+            pieces = [text[: command.start()], " ", *body, " ", text[position:].removeprefix("{}")]
+            if len(arguments) < macro.arguments or sum(map(len, pieces)) > longest:
+                break
+            text, position, budget = "".join(pieces), command.start(), budget - 1
     return text
 
 
-def _argument(text: str, position: int) -> tuple[str, int]:
-    token = next(_TOKEN.finditer(text, position))
-    if token[1] == "{" and (end := group_end(text, token.start(1))):
-        return text[token.end() : end - 1], end
-    return token[1], token.end()
+def _arguments(macro: Macro, text: str, position: int) -> tuple[dict[str, str], int]:
+    """The value of each parameter, up to a group that is not closed, and where the call ends."""
+    values = []
+    if macro.default is not None:
+        given = _GIVEN_OPTION.match(text, position)
+        values.append(given["option"] if given else macro.default)
+        position = given.end() if given else position
+    while len(values) < macro.arguments:
+        token = next(_TOKEN.finditer(text, position))
+        if not (end := Braces(text).end(token.start(1)) if token[1] == "{" else token.end()):
+            break
+        values.append(text[token.end() : end - 1] if token[1] == "{" else token[1])
+        position = end
+    return {f"#{number}": value for number, value in enumerate(values, 1)}, position

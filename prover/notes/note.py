@@ -41,6 +41,7 @@ class Block:
 class Macro:
     arguments: int
     body: str
+    default: str | None = None  # of its first argument, if that may be left out
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from prover.notes.macros import find_macros, group_end
+from prover.notes.braces import Braces
+from prover.notes.macros import find_macros
 from prover.notes.note import Note, Range, blank, overwrite, skeleton
 from prover.notes.readers.maths import find_formulas
 from prover.notes.readers.outline import DEEPEST_FRAME, Outline, cells
@@ -23,14 +24,14 @@ _UNSEEN = re.compile(
 )
 _CLAIM_MARK = re.compile(r"\s*prover:\s*(begin|end) claim\s*", re.IGNORECASE)
 _CLAIM_LINE = re.compile(r"^(?![ \t]*\\(?:begin|end)\{)(?:[ \t]*%+ ?)?(.*)", re.MULTILINE)
-_THEOREM = re.compile(r"\\newtheorem\*?\{([^{}]+)\}(?:\[\w+\])?\{([^{}]+)\}")
+_THEOREM = re.compile(r"\\newtheorem\*?\{([^{}]+)\}(?:\[\w+\])?\{([^{}]{1,100})\}")
 _INPUT = re.compile(r"\\(input|include|subfile|usepackage)\s*\{([^{}]+)\}")
 _ENDINGS = {"usepackage": ".sty"}
 _LEVELS = ("part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 _TABLES = {"tabular", "tabularx", "longtable"}
 _BREAK = re.compile(
     rf"""\n[ \t]*\n
-      | \\(?: (?P<edge>begin|end)\{{(?P<name>[\w@ -]+)\*?\}}(?P<title>[ \t]*\[[^\[\]]{{0,300}}\])?
+      | \\(?: (?P<edge>begin|end)\{{(?P<name>[\w@ -]{{1,100}})\*?\}}(?P<title>[ \t]*\[[^\[\]]{{0,300}}\])?
         | (?P<level>{"|".join(_LEVELS)})\*?(?:\[[^\[\]]*\])?\s*(?=\{{)
         | (?P<item>item|par|caption|title|maketitle)\b | (?=bibitem\b) | (?P<row>\\))""",
     re.VERBOSE,
@@ -71,6 +72,7 @@ def _starts_line(source: str, where: Range) -> bool:
 
 def _find_unseen(source: str) -> tuple[list[tuple[Range, str]], list[Range]]:
     comments, hidden = [], []
+    braces, group_end = Braces(source), 0
     for found in _UNSEEN.finditer(source):
         where = Range(*found.span())
         if found["comment"] is not None:
@@ -78,8 +80,9 @@ def _find_unseen(source: str) -> tuple[list[tuple[Range, str]], list[Range]]:
             hidden.append(where)
         elif found["hidden"]:
             hidden.append(where)
-        elif found["group"]:
-            hidden.append(Range(where.start, group_end(source, where.end) or where.end))
+        elif found["group"] and where.start >= group_end:
+            group_end = braces.end(where.end) or where.end
+            hidden.append(Range(where.start, group_end))
     return comments, hidden
 
 
@@ -94,7 +97,7 @@ def _claim_lines(source: str, comments: list[tuple[Range, str]]) -> Iterator[tup
 
 
 def _outline(text: str, bones: str) -> Outline:
-    outline = Outline(text, bones)
+    outline, braces = Outline(text, bones), Braces(bones)
     titles = dict(_THEOREM.findall(text))
     names: list[str] = []  # the open environments
     labels: list[str] = []
@@ -110,7 +113,7 @@ def _outline(text: str, bones: str) -> Outline:
         else:
             outline.add(start, mark.start(), labels)
         start = mark.end()
-        if mark["level"] and (end := group_end(bones, start)):
+        if mark["level"] and (end := braces.end(start)):
             outline.heading(_LEVELS.index(mark["level"]), start + 1, end - 1)
             start = end
         elif mark["edge"] == "begin":

@@ -49,7 +49,10 @@ class Layout:
             self._outline.heading(len(line["hashes"]), line.start("rest"), end)
         elif line["division"]:
             self._close(line.start())
-            self._divisions = [*self._divisions, line["rest"]] if line["rest"].strip() else self._divisions[:-1]
+            if line["rest"].strip():
+                self._divisions.append(self._outline.label(*line.span("rest")))
+            else:
+                del self._divisions[-1:]
         elif line["rule"] or start == end:
             self._close(line.start())
         elif line["item"] or line["callout"] or self._start is None:

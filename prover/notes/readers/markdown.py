@@ -1,6 +1,7 @@
 """Markdown as GitHub, Obsidian and Quarto write it."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +17,7 @@ _OPTIONS = pyromark.Options.ENABLE_FOOTNOTES | pyromark.Options.ENABLE_STRIKETHR
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#])(.*?\n)(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _FIELD = re.compile(r"^([\w-]+)[ \t]*[:=][ \t]*(?:[>|][-+]?)?(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 _PROSE_FIELDS = {"title", "subtitle", "summary", "description", "abstract", "claim"}
-_STATUS = re.compile(r"^[-*> \t]*status[*: \t=]*[:=][*: \t\"']*(\w+)", re.IGNORECASE | re.MULTILINE)
+_STATUS = re.compile(r"^[-*> \t]*status[* \t]*[:=][*:= \t\"']*(\w+)", re.IGNORECASE | re.MULTILINE)
 _STATUS_WITHIN = 2000
 _HIDING = re.compile(r"<!--|%%|<(pre|code|script|style|del|s|strike)(?:\s[^<>]*)?>")
 _ESCAPED_DELIMITER = re.compile(r"\\\\(?=[()]|\[(?!\d+(?:pt|ex|em|mm))|\])")
@@ -56,17 +57,22 @@ def read(source: str) -> Note:
         outline.blocks,
         formulas,
         comments,
-        claim_lines=[line for line in code.claim_lines if not any(a <= line[0] < b for a, b in hidden)],
+        claim_lines=[line for line in code.claim_lines if not _covers(hidden, line[0])],
         macros=dict(macro for _, macro in find_macros(text)),
         status=status[1].lower() if status else "",
     )
+
+
+def _covers(ranges: list[Range], offset: int) -> bool:
+    after = bisect_right(ranges, offset, key=lambda where: where.start)
+    return after > 0 and offset < ranges[after - 1].end
 
 
 def _find_code(source: str, body: int) -> _Code:
     # The parser counts bytes. With one byte for each character, it counts characters.
     narrow = " " * max(0, body - 1) + "\n" * bool(body) + source[body:].encode("ascii", "replace").decode()
     code = _Code()
-    language = None
+    language, struck_until = None, 0
     events: Any = pyromark.events_with_range(narrow, options=_OPTIONS)
     for event, where in events:
         if isinstance(event, str):
@@ -84,8 +90,8 @@ def _find_code(source: str, body: int) -> _Code:
         elif event.get("End") == "CodeBlock":
             language = None
         elif (opened := event.get("Start")) == "Strikethrough":
-            if source.startswith("~~", start):  # a single tilde usually means "about"
-                code.hidden.append(Range(start, end))
+            if source.startswith("~~", start) and start >= struck_until:  # a single tilde usually means "about"
+                code.hidden.append(Range(start, struck_until := end))
         elif isinstance(opened, dict) and (block := opened.get("CodeBlock")):
             language = "" if block == "Indented" else "".join(re.findall(r"\w+", block["Fenced"])[:1]).lower()
             if language == "math" and (first := source.find("\n", start, end)) >= 0:
