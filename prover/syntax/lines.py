@@ -10,7 +10,7 @@ from typing import Any, Literal
 from prover.kernel.terms import Term, call
 from prover.syntax.driver import Driver
 from prover.syntax.errors import Unreadable
-from prover.syntax.expressions import SOURCE, read
+from prover.syntax.expressions import read
 from prover.syntax.fields import FieldBuilder, name_of, term_of, words
 from prover.syntax.formulas import (
     ERROR_OF,
@@ -230,9 +230,8 @@ class _LineBuilder(FieldBuilder):
         return Piece(call(words(token)), token.start, token.end)
 
     def error_of(self, children: list[Token]) -> Piece:
-        (name,) = children
-        start = SOURCE.get().lower().rfind("error", 0, name.start)
-        return Piece(call(ERROR_OF + _label(name)), start, name.end)
+        keyword, name = children
+        return Piece(call(ERROR_OF + _label(name)), keyword.start, name.end)
 
     def remark(self, children: list[Token]) -> Detail:
         return Detail(words(children[0]), _unquote(children[1]))

@@ -2,7 +2,6 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from prover.findings import Diagnostic, Fix, Span
@@ -42,26 +41,11 @@ _DECLARED_FUNCTION = {
 _DECLARATION = re.compile(r"(let|some)\s+", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Excerpt:
-    """Claim text inside a larger file: the number of its first line, and the column at which its lines start."""
-
-    text: str
-    line: int = 1
-    column: int = 1
-
-
 def parse(text: str) -> Document:
-    return parse_blocks([Excerpt(text)])
-
-
-def parse_blocks(excerpts: Iterable[Excerpt]) -> Document:
-    """Read the excerpts as one file. No block runs on from one into the next."""
     reader = _Reader()
-    for excerpt in excerpts:
-        for number, line in enumerate(_LINE_END.split(excerpt.text), excerpt.line):
-            reader.read(line, number, excerpt.column)
-        reader.close_blocks(indent=0)
+    for number, line in enumerate(_LINE_END.split(text), 1):
+        reader.read(line, number)
+    reader.close_blocks(indent=0)
     return Document(reader.open[0].lines, reader.diagnostics)
 
 
@@ -84,14 +68,14 @@ class _Reader:
         self.open = [_Block(None, -1, "statement", [], ChainMap())]
         self.diagnostics: list[Diagnostic] = []
 
-    def read(self, line: str, number: int, column: int) -> None:
+    def read(self, line: str, number: int) -> None:
         margin = _CONTENT.split(line, maxsplit=1)[0]
         source = line[len(margin) :].rstrip()
         if not source or source[0] == "#":
             return
         indent = len(margin.strip("\ufeff\u200b").expandtabs(4))
         self.close_blocks(indent)
-        column += len(margin)
+        column = len(margin) + 1
         span = Span(number, column, number, column + len(source))
         block = self.open[-1]
         statement = self._statement(source, span, block)

@@ -1,10 +1,11 @@
 """Lists of relations, such as `β > α > 0`, `C, c > 0` and `x > 0, y > 1`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, cast
 
-from prover.syntax.errors import Unreadable, ambiguous
+from prover.syntax.errors import MAX_LISTED, Unreadable, ambiguous
 from prover.syntax.expressions import SOURCE, single
 from prover.syntax.formulas import Comparator, Relation
 from prover.syntax.pieces import Piece
@@ -59,11 +60,17 @@ def read_relations(children: list[Any]) -> Relations:
         Relation(left.term, op, right.term)
         for lists, ops in chains
         for op, (lefts, rights) in zip(ops, pairwise(lists), strict=True)
-        for left in lefts
-        for right in rights
+        for left, right in _pairs(lefts, rights)
     )
     loose = tuple(operand for lists, ops in chains if not ops for operand in lists[0])
     return Relations(links, operands, tuple(chains[0][0][0]), loose)
+
+
+def _pairs(lefts: list[Piece], rights: list[Piece]) -> Iterator[tuple[Piece, Piece]]:
+    if len(lefts) * len(rights) > max(MAX_LISTED, len(lefts), len(rights)):
+        message = f"these two lists stand for more than {MAX_LISTED:,} relations"
+        raise Unreadable(message, lefts[0].start, rights[-1].end, "too-large", "put a new name between them")
+    return product(lefts, rights)
 
 
 def _ends_chain(separator: Token, ops: list[Comparator]) -> bool:

@@ -72,7 +72,7 @@ _SPACE = re.compile(
 _TOKEN = re.compile(
     rf"(?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE](?P<scale>[-+]?[0-9]+))?)"
     r"|(?P<infinity>(?:[-+]\s*)?(?:∞|\\infty\b|oo\b|infinity\b))"
-    rf"|(?P<word>(?P<module>[A-Za-z][A-Za-z0-9_]*\.)?"
+    rf"|(?P<word>(?P<module>[A-Za-z][A-Za-z0-9_]{{0,255}}+\.)?"
     rf"(?:{_STYLE}\{{(?P<styled>[A-Za-z]+)\}}|\\[A-Za-z]+|[{_GREEK}][0-9]*|{_LETTER}(?:{_LETTER}|[0-9])*+))"
     rf"|(?P<mark>{'|'.join(map(re.escape, _MARKS))})"
     rf"|(?P<superscript>[{_SUPERSCRIPTS}]+)|(?P<subscript>[₀-₉]+)|(?P<vulgar>[{_VULGAR}])"
@@ -81,7 +81,8 @@ _SUBSCRIPT = re.compile(
     rf"(?:_(?:(?:{_LETTER}|[0-9_])++|[{_GREEK}]|{_STYLE}\{{\w+\}}|\\[A-Za-z]+|\{{(?:{_STYLE}\{{\w+\}}|[\w\\ ])+\}})"
     rf"|(?P<lowered>[{_SUBSCRIPTS}]+))?(?P<primes>'*)"
 )
-_DIGIT_COMMA = re.compile(r"(?:,[0-9]+)+(?:\.[0-9]+)?")
+_ENDS_AN_OPERAND = {"NUMBER", "NAME", "CONSTANT", "CLOSE", "UNFENCE", "LOWER", "FACTORIAL"}
+_DIGIT_COMMA = re.compile(r"(?:,[0-9]+){1,20}(?:\.[0-9]+)?")
 
 
 class _Lookalikes(dict[int, str]):
@@ -204,7 +205,7 @@ class Scanner:
             spellings = [first + rest[0].replace(",", ""), f"{first}.{digits}"]
         else:
             spellings = [f"{first}.{digits}", f"{first}, {digits}"]
-        fault = ambiguous(self.text[: rest.end()], self.position, rest.end(), *spellings)
+        fault = ambiguous(self.text, self.position, rest.end(), *spellings)
         if not bracket.lists or bracket.spaced_comma or re.match("0[0-9]", digits):
             raise fault
         bracket.tight_comma = fault
@@ -252,15 +253,7 @@ class Scanner:
         kind, value = _SYMBOLS[spelling]
         bracket = self._brackets[-1]
         if kind == "BAR":
-            closes = bracket.bars and self.last.type in (
-                "NUMBER",
-                "NAME",
-                "CONSTANT",
-                "CLOSE",
-                "UNFENCE",
-                "LOWER",
-                "FACTORIAL",
-            )
+            closes = bracket.bars and self.last.type in _ENDS_AN_OPERAND
             kind = "UNFENCE" if closes else "FENCE"
             bracket.bars += -1 if closes else 1
         elif spelling == "!=" and self.last.end == self.position and self.text[end : end + 1] == " ":
@@ -282,4 +275,4 @@ class Scanner:
 
 
 def exact(numeral: str) -> Fraction:
-    return Fraction(int(numeral)) if numeral.isdigit() else Fraction(numeral)
+    return Fraction(int(numeral) if numeral.isdigit() else numeral)  # `int` reads digits several times faster

@@ -1,7 +1,7 @@
 import pytest
 
 from prover.findings import Span
-from prover.syntax.parser import Excerpt, parse, parse_blocks
+from prover.syntax.parser import parse
 from prover.syntax.restate import restate
 
 
@@ -84,9 +84,3 @@ def test_a_function_is_one_only_in_its_block():
 )
 def test_a_statement_whose_rest_is_lost_is_marked(source):
     assert parse(source).statements[0].fault
-
-
-def test_excerpts_keep_their_places_and_their_blocks_apart():
-    document = parse_blocks([Excerpt("claim a:\n  deep upper bound 1/N", 10, 3), Excerpt("  show 1 + = 2", 20, 5)])
-    claim, show = document.statements
-    assert (claim.body[0].span, show.fault.span) == (Span(11, 5, 11, 25), Span(20, 16, 20, 17))
