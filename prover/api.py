@@ -91,14 +91,15 @@ class Report:
 
 def check_text(text: str, name: str = "input.claim") -> Report:
     """Check a string as if it were the file `name`, whose ending gives its format."""
-    options = Options(mode=Mode(outline=True), use_baseline=False, unsaved={absolute(name): text})
+    options = Options(mode=Mode(outline=True), use_cache=False, use_baseline=False, unsaved={absolute(name): text})
     return Report(check([name], options))
 
 
-def check_paths(paths: StrPath | Iterable[StrPath]) -> Report:
+def check_paths(paths: StrPath | Iterable[StrPath], *, use_cache: bool = True) -> Report:
     """Check files and folders as `prover check` does. Raises `CannotRun` where that exits with 2."""
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return Report(check([os.fspath(path) for path in listed], Options(mode=Mode(outline=True))))
+    options = Options(mode=Mode(outline=True), use_cache=use_cache)
+    return Report(check([os.fspath(path) for path in listed], options))
 
 
 def _result_row(result: Result) -> tuple[str, str, list[str]]:

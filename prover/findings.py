@@ -1,10 +1,13 @@
 """What a check has to say: located diagnostics, and a result for each `claim` and `show`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 Severity = Literal["error", "warning"]
 Verdict = Literal["proved", "conditional", "refuted", "unproved", "flagged"]
+
+UPPER_BOUND_ONLY = "upper bound only, not a separation"
 
 
 @dataclass(frozen=True, order=True)
@@ -78,6 +81,13 @@ class Findings:
 
     results: tuple[Result, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
+
+
+def merged(parts: Sequence[Findings]) -> Findings:
+    """In the order of the text."""
+    results = sorted((result for part in parts for result in part.results), key=lambda result: result.span)
+    diagnostics = sorted((found for part in parts for found in part.diagnostics), key=lambda found: found.span)
+    return Findings(tuple(results), tuple(diagnostics))
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 from collections import defaultdict, deque
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
-from prover.findings import Findings
+from prover.findings import Findings, merged
 from prover.graph.model import Cause, Node, Program
 from prover.graph.premises import cause_of
 from prover.kernel.errors import Rejected, TooLarge
@@ -18,6 +18,7 @@ from prover.verdicts import certificates as stored
 from prover.verdicts import reporting
 from prover.verdicts.answers import Answer, Objection, Question, flagged
 from prover.verdicts.judging import judge
+from prover.verdicts.memory import Memory
 from prover.verdicts.oracle import Aim, Open, Oracle, Settled
 from prover.verdicts.reasoner import Reasoner
 
@@ -36,12 +37,21 @@ class _Record:
 
 
 class Checker:
-    def __init__(self, program: Program, certificates: object = None, figures: bool = True, proofs: bool = True) -> None:
+    def __init__(
+        self,
+        program: Program,
+        certificates: object = None,
+        figures: bool = True,
+        proofs: bool = True,
+        memory: Memory | None = None,
+    ) -> None:
         """With certificates it replays them and never searches. Without `figures` it skips those of a success.
 
         Without `proofs` it forgets the goals, which take most of the memory, so it gives no proof or certificate.
+        Only then does it take outcomes from `memory`, and leave new ones there.
         """
         self._program, self._figures, self._proofs = program, figures, proofs
+        self._memory = None if proofs else memory
         self._replay = None if certificates is None else stored.Replay(certificates)
         self._reasoner = Reasoner(program.symbols, self._recorded)
         self._records: dict[Node, _Record] = {}
@@ -94,9 +104,7 @@ class Checker:
     def _oracle(self) -> Oracle:
         if self._replay:
             return self._replay
-        from prover.verdicts.searching import search
-
-        return search
+        return _search if self._memory is None else partial(self._memory.answer, _search)
 
     @cached_property
     def _adviser(self) -> Reasoner:
@@ -163,9 +171,12 @@ class Checker:
         self._settled = {}
 
 
+def _search(goal: Goal, aim: Aim) -> Settled | Open:
+    from prover.verdicts.searching import search  # slow to import, and not needed for what is remembered
+
+    return search(goal, aim)
+
+
 def check_program(program: Program, certificates: object = None, figures: bool = True) -> Findings:
     checker = Checker(program, certificates, figures)
-    found = [checker.check(node) for node in checker.pending]
-    results = sorted((result for each in found for result in each.results), key=lambda result: result.span)
-    diagnostics = [*program.diagnostics, *(diagnostic for each in found for diagnostic in each.diagnostics)]
-    return Findings(tuple(results), tuple(sorted(diagnostics, key=lambda diagnostic: diagnostic.span)))
+    return merged([Findings(diagnostics=tuple(program.diagnostics)), *map(checker.check, checker.pending)])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from prover.findings import Diagnostic, Figure, Findings, Remark, Result, Verdict
+from prover.findings import UPPER_BOUND_ONLY, Diagnostic, Figure, Findings, Remark, Result, Verdict
 from prover.graph.model import Cause, Node, Use
 from prover.kernel.meaning import value
 from prover.kernel.polys import total
@@ -16,7 +16,7 @@ from prover.theory.statements import composition_terms, limit_of
 from prover.verdicts import wording
 from prover.verdicts.answers import Answer, Objection, Question, flagged
 from prover.verdicts.certificates import Replay
-from prover.verdicts.judging import UPPER_BOUND_ONLY, is_half
+from prover.verdicts.judging import is_half
 from prover.verdicts.reasoner import Reasoner
 
 T = TypeVar("T")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import networkx as nx
 
+from prover.findings import UPPER_BOUND_ONLY
 from prover.workspace.errors import CannotRun
 from prover.workspace.paths import library_folder, shown
 from prover.workspace.records import Place, Statement
@@ -20,7 +21,6 @@ _STATUS_OF_KIND = {
     "lost": "unreadable",
 }
 _LACKS = {"upper-bound-only": "shallow lower bound", "lower-bound-only": "deep upper bound"}
-_HEADLINE = "upper bound only, not a separation"
 
 
 class Argument:
@@ -88,7 +88,7 @@ def is_accepted(statement: Statement) -> bool:
 
 def holes(statement: Statement) -> list[str]:
     """The halves of a separation that a claim lacks."""
-    rules = ("upper-bound-only" if _HEADLINE in found.message else found.rule for found in statement.problems)
+    rules = ("upper-bound-only" if UPPER_BOUND_ONLY in found.message else found.rule for found in statement.problems)
     return sorted({_LACKS[rule] for rule in rules if rule in _LACKS}) if statement.kind == "claim" else []
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 import msgspec
 
 from prover.findings import Diagnostic, Findings
+from prover.workspace.cache import Outcomes
 from prover.workspace.errors import CannotRun
 from prover.workspace.project import Answer, Question, digest_of
 from prover.workspace.reading import NotText, decode
@@ -39,6 +40,7 @@ class FileCheck:
     def __init__(self, task: Task, announce: Announce) -> None:
         self.task = task
         self.outline: list[Statement] = []
+        self.outcomes = Outcomes(task)
         self._announce = announce
         self._steps = count()
         self._inputs: dict[tuple[Question, str], bytes] = {}
@@ -52,6 +54,7 @@ class FileCheck:
             report = self._check(decode(data))
         except NotText as error:
             report = FileReport(self.task.path, diagnostics=(error.diagnostic,))
+        self.outcomes.save()
         inputs = tuple((*asked, digest) for asked, digest in self._inputs.items())
         repeatable = not self.task.abandoned
         return msgspec.structs.replace(report, outline=tuple(self.outline), inputs=inputs, repeatable=repeatable)

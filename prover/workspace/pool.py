@@ -13,13 +13,14 @@ from queue import SimpleQueue
 from threading import Lock, Thread
 from typing import IO, cast
 
-import msgspec
+from msgspec.structs import replace
 
-from prover.workspace.records import FileReport, Task
+from prover.workspace.records import READING_SECONDS, FileReport, Task
 
 # The same search on every run, and one core a worker.
 ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 MAX_BATCH = 64
+KILLED = "the process that searched was killed, or ran out of memory"
 
 
 class Died(Exception):
@@ -138,16 +139,17 @@ class Pool:
                 self._idle.append(worker)
 
     def _recover(self, task: Task, death: Died) -> None:
-        """Check the file again, giving up the one statement that the worker did not finish."""
-        if death.step is None or death.step in task.abandoned:
+        """Check the file again: once as it is, in case of an accident, then without the statement under way."""
+        allowed = READING_SECONDS if death.step is None else task.timeout
+        timed_out = death.seconds >= 0.9 * allowed - 0.1  # the worker's clock started a little before ours
+        if not timed_out and not task.retried:
+            self._waiting.append(replace(task, retried=True))
+        elif death.step is None or death.step in task.abandoned:
             failure = "the process that checked it was killed, or ran out of time or memory"
             self._reports.put(FileReport(task.path, failure=failure, repeatable=False))
-            return
-        if death.seconds >= 0.9 * task.timeout - 0.1:  # the worker's clock started a little before ours
-            reason = f"the search did not return within {task.timeout:g} s"
         else:
-            reason = "the process that searched was killed, or ran out of memory"
-        self._waiting.append(msgspec.structs.replace(task, abandoned=task.abandoned | {death.step: reason}))
+            reason = f"the search did not return within {allowed:g} s" if timed_out else KILLED
+            self._waiting.append(replace(task, abandoned=task.abandoned | {death.step: reason}))
 
 
 def _idle_or_new_worker(idle: list[Worker]) -> Worker:

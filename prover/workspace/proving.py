@@ -3,7 +3,7 @@
 import posixpath
 from typing import TYPE_CHECKING
 
-from prover.findings import Diagnostic, Findings, Span
+from prover.findings import Diagnostic, Findings, Span, merged
 from prover.graph.imports import CannotImport, Source
 from prover.graph.model import Node, Program
 from prover.graph.resolve import resolve
@@ -45,18 +45,16 @@ def prove(text: str, mode: Mode, file: "FileCheck") -> Findings:
         diagnostics.append(Diagnostic(Span(1, 1, 1, 1), "certificate", str(error), advice))
 
     checking = Checking(checker, file)
-    found = [checking.findings(node) for node in checker.pending] if checker else []
-    results = sorted((result for each in found for result in each.results), key=lambda result: result.span)
-    diagnostics += (diagnostic for each in found for diagnostic in each.diagnostics)
-    diagnostics.sort(key=lambda diagnostic: diagnostic.span)
+    pending = checker.pending if checker else []
+    found = merged([Findings(diagnostics=tuple(diagnostics)), *map(checking.findings, pending)])
     file.end_steps()
 
     if checker and mode.write_certificates:
         certificates.write(mode.write_certificates, file.task, checker.certificates())
     if mode.outline:
-        file.outline += Outliner(program, file.task.project, checking, diagnostics).statements(proofs=mode.proofs)
+        file.outline += Outliner(program, file.task.project, checking, found.diagnostics).statements(proofs=mode.proofs)
         file.end_steps()
-    return Findings(tuple(results), tuple(diagnostics))
+    return found
 
 
 def _resolved(text: str, file: "FileCheck") -> Program:
@@ -75,4 +73,5 @@ def _checker(program: Program, mode: Mode, file: "FileCheck") -> "Checker":
     from prover.verdicts.checker import Checker
 
     stored = certificates.read(mode.replay_certificates, file.task) if mode.replay_certificates else None
-    return Checker(program, stored, mode.figures, proofs=mode.proofs or bool(mode.write_certificates))
+    proofs = mode.proofs or bool(mode.write_certificates)
+    return Checker(program, stored, mode.figures, proofs, None if proofs else file.outcomes.recall())

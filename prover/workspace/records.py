@@ -6,12 +6,14 @@ import msgspec
 
 from prover.findings import Diagnostic, Result, Skip, Span
 from prover.workspace.project import Input, Project
+from prover.workspace.store import Store
 
 CLAIM_SUFFIX = ".claim"
+READING_SECONDS = 300  # for all that is not the check of one statement
 
 
 class Mode(msgspec.Struct, frozen=True, kw_only=True):
-    """How a check differs from the ordinary one, which alone is cached."""
+    """How a check differs from the ordinary one."""
 
     read_only: bool = False  # report what cannot be read or resolved, and prove nothing
     figures: bool = True
@@ -20,13 +22,19 @@ class Mode(msgspec.Struct, frozen=True, kw_only=True):
     write_certificates: str | None = None  # to this folder
     replay_certificates: str | None = None  # from this folder, in place of searching
 
+    @property
+    def has_certificates(self) -> bool:
+        return bool(self.write_certificates or self.replay_certificates)
+
 
 class Task(msgspec.Struct, frozen=True):
     path: str
     project: Project
     timeout: float
     mode: Mode = Mode()
+    store: Store | None = None
     abandoned: dict[int, str] = {}  # by step, the reason why an earlier worker did not finish it
+    retried: bool = False  # after a worker ended for no known reason
 
 
 class Place(NamedTuple):

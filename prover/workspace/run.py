@@ -8,11 +8,12 @@ import msgspec
 
 from prover.findings import Diagnostic, Result
 from prover.workspace.baseline import Baseline
-from prover.workspace.cache import Cache
+from prover.workspace.cache import Reports
 from prover.workspace.config import Config
 from prover.workspace.errors import CannotRun
 from prover.workspace.records import FileReport, Mode, Task
 from prover.workspace.selection import Selection
+from prover.workspace.store import users_store
 
 Progress = Callable[[Iterable[FileReport], int], Iterable[FileReport]]
 
@@ -78,16 +79,15 @@ def _require_distinct_names(selection: Selection) -> None:
 
 def _reports(selection: Selection, options: Options) -> dict[str, FileReport]:
     """A report on each file: from the cache, or else freshly made."""
-    caches: dict[str, Cache] = {}
-    if options.use_cache and options.mode == Mode():
-        caches = {root: Cache(project) for root, project in selection.projects.items()}
+    store = users_store() if options.use_cache and not options.mode.has_certificates else None
+    caches = {root: Reports(store, project, options.mode) for root, project in selection.projects.items() if store}
 
     reports, tasks = {}, {}
     for path, (_, home) in selection.files.items():
         if caches and (stored := caches[home.project.root].get(path)):
             reports[path] = stored
         else:
-            tasks[path] = Task(path, home.project, options.timeout or home.config.timeout, options.mode)
+            tasks[path] = Task(path, home.project, options.timeout or home.config.timeout, options.mode, store)
     if not tasks:
         return reports
 

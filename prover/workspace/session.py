@@ -17,7 +17,7 @@ from prover.workspace.run import Options, check
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 0.4
-FULL_CHECK = Options(mode=Mode(outline=True, figures=False), exclude_named=True, crew="thorough")
+FULL_CHECK = Options(mode=Mode(outline=True, figures=False), use_cache=False, exclude_named=True, crew="thorough")
 QUICK_PROOFS = replace(FULL_CHECK, timeout=1.5, crew="quick")
 READING_ALONE = replace(QUICK_PROOFS, mode=Mode(outline=True, read_only=True))
 CHECKS_AT_ONCE = {"thorough": 2, "quick": 2}

@@ -16,9 +16,8 @@ from msgspec.structs import replace
 from prover.workspace import YOUNG_OBJECTS
 from prover.workspace.pipeline import check_file
 from prover.workspace.project import Project
-from prover.workspace.records import FileReport, Task
+from prover.workspace.records import READING_SECONDS, FileReport, Task
 
-READING_SECONDS = 300  # for all that is not the check of one statement
 MAX_MEMORY = 4 * 2**30
 
 Message = int | FileReport | None  # a step has begun; a file is done; no step is under way

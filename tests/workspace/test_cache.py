@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from prover.workspace import cache, scheduling
+from prover.verdicts import searching
+from prover.workspace import scheduling, store
 
 CLAIM = "Deep networks need only $O(n)$ neurons, so they are exponentially more efficient than shallow ones."
 SETTING = "setting s:\n  target class F\n  norm uniform\n  size neurons\n"
@@ -62,6 +63,7 @@ def test_cached_and_uncached_runs_agree_after_random_changes(seed, files, cli):
             os.replace(name, choose([other for other in CONTENTS if Path(other).suffix == Path(name).suffix]))
         output = cli("check", "--verbose")
         assert output == cli("check", "--verbose", "--no-cache")
+        assert cli("graph", "--format", "json") == cli("graph", "--format", "json", "--no-cache")
         outputs.add(output.out)
     assert len(outputs) > 10
 
@@ -75,10 +77,47 @@ def test_only_what_depends_on_a_change_is_checked_again(files, checked):
     assert checked("--no-cache") == ["base.claim", "bound.md", "top.claim"]
 
 
+LINES = [
+    *("let n: integer >= 1", "let n >= 1", "let x > 0", "let x >= 0", "some c > 0", "assume x < 0", "assume x > n"),
+    *("show floor(n) = n", "show x / x = 1", "show x^2 >= x", "show c + x > 0", "show x > 1", "show c > 1"),
+    *(f"show {2**61 - 1} > 0", "show 0 > 0"),  # which Python hashes alike
+    *(
+        "assume up: deep upper bound N^-1",
+        "assume up: deep upper bound 3 N^-1",
+        "show deep upper bound 2 N^-1 using up",
+    ),
+    *("assume low: shallow lower bound N^(-1/2) / 2", "claim gap:\n  using up, low"),
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_remembered_goals_change_no_output(seed, files, cli):
+    rng = random.Random(seed)
+    lines, verdicts = sorted(rng.sample(range(len(LINES)), 9)), set()
+    for _ in range(15):
+        lines[rng.randrange(len(lines))] = rng.randrange(len(LINES))
+        files({"a.claim": "\n".join(LINES[line] for line in sorted(lines))})
+        output = cli("check", "--format", "json")
+        assert output == cli("check", "--format", "json", "--no-cache")
+        verdicts.update(output.verdicts)
+    assert {"proved", "refuted"} <= verdicts
+
+
+def test_an_edit_searches_only_for_the_goals_that_it_changed(files, cli, monkeypatch):
+    search, asked = searching.search, []
+    monkeypatch.setattr(searching, "search", lambda goal, aim: asked.append(goal.statement) or search(goal, aim))
+    files({"a.claim": "show 1 < 2\nshow 3 < 2"})
+    cli("check", "--jobs", "0")
+    assert len(asked) == 2
+    files({"a.claim": "show 5 < 9\nshow 1 < 2\nshow 3 < 2"})
+    assert cli("check", "--jobs", "0", "--format", "json").verdicts == ["proved", "proved", "refuted"]
+    assert len(asked) == 3
+
+
 def test_another_version_of_the_checker_starts_afresh(files, checked, monkeypatch):
     files({"a.md": "Fine."})
     checked()
-    monkeypatch.setattr(cache, "_checker_version", lambda: b"another")
+    monkeypatch.setattr(store, "_checker_version", lambda: b"another")
     assert checked() == ["a.md"]
 
 
@@ -88,8 +127,10 @@ def test_another_version_of_the_checker_starts_afresh(files, checked, monkeypatc
 def test_a_damaged_cache_is_ignored(damage, files, cli, cache_folder):
     files({"a.claim": "show 2 < 1"})
     expected = cli("check", "--format", "json")
-    [stored] = cache_folder.glob("*/*")
-    stored.write_bytes(damage(stored.read_bytes()))
+    reports_and_outcomes = list(cache_folder.glob("*/*"))
+    assert len(reports_and_outcomes) == 2
+    for stored in reports_and_outcomes:
+        stored.write_bytes(damage(stored.read_bytes()))
     assert cli("check", "--format", "json") == expected
 
 

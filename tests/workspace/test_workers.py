@@ -63,9 +63,14 @@ def test_a_call_that_does_not_return_costs_one_statement_and_is_not_stored(start
 
 
 @pytest.mark.parametrize("fault", ["os.kill(os.getpid(), 9)", "raise MemoryError"])
-def test_a_worker_that_dies_costs_one_statement(fault, start):
+def test_a_worker_that_dies_again_costs_one_statement(fault, start):
     found, out = verdicts(start("--format", "json", fault=fault))
     assert found[:3] == ["proved", "unproved", "proved"] and "ran out of memory" in out
+
+
+def test_a_worker_that_is_killed_from_outside_costs_nothing(start):
+    once = "pathlib.Path('spared').exists() or pathlib.Path('spared').touch() or os.kill(os.getpid(), 9)"
+    assert verdicts(start("--format", "json", fault=once))[0] == ["proved", "conditional"] * 2 + ["proved"]
 
 
 def test_an_internal_error_names_the_file_and_is_never_a_pass(start):

@@ -1,0 +1,74 @@
+"""Sealed files in the user's private cache folder. Every failure to read or write one is the same as its absence."""
+
+import os
+import time
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from typing import TypeVar
+
+import msgspec
+
+from prover.workspace.paths import package_folder
+
+T = TypeVar("T")
+
+KEPT_SECONDS = 30 * 86_400
+SEAL_BYTES = sha256().digest_size
+
+
+class Store(msgspec.Struct, frozen=True):
+    folder: str
+    version: bytes  # of the checker; no other can read what it wrote
+
+    def load(self, name: str, kind: type[T]) -> T | None:
+        with suppress(OSError, msgspec.DecodeError), open(self._path(name), "rb") as file:
+            seal, body = file.read(SEAL_BYTES), file.read()
+            if seal == self._seal(body):
+                return msgspec.msgpack.decode(body, type=kind)
+        return None
+
+    def save(self, name: str, value: object) -> None:
+        """In one step, so that a parallel run reads the old file or the new one."""
+        body = msgspec.msgpack.encode(value)
+        draft = f"{self._path(name)}.{os.urandom(8).hex()}"
+        with suppress(OSError):
+            os.makedirs(self.folder, mode=0o700, exist_ok=True)
+            with open(draft, "xb") as file:
+                file.write(self._seal(body) + body)
+            os.replace(draft, self._path(name))
+
+    def forget_old(self) -> None:
+        with suppress(OSError):
+            for entry in list(os.scandir(self.folder)):
+                if entry.stat().st_mtime < time.time() - KEPT_SECONDS:
+                    os.remove(entry)
+
+    def _path(self, name: str) -> str:
+        return os.path.join(self.folder, sha256(os.fsencode(name)).hexdigest()[:32])
+
+    def _seal(self, body: bytes) -> bytes:
+        return sha256(self.version + body).digest()
+
+
+def users_store() -> Store:
+    if not (home := os.environ.get("PROVER_CACHE_DIR")):
+        import platformdirs
+
+        home = platformdirs.user_cache_dir("prover", appauthor=False)
+    folder = os.path.abspath(os.path.join(home, "prover-reports"))  # our own, since old files in it are deleted
+    return Store(folder, _checker_version())
+
+
+@cache
+def _checker_version() -> bytes:
+    """The size and date of each of the checker's files. A version number would miss an install from git."""
+    stamps = []
+    folders = [package_folder(name) for name in ("prover", "prover.grammar", "prover.claims")]
+    while folders:
+        for entry in os.scandir(folders.pop()):
+            if entry.is_file():
+                stamps.append((entry.path, entry.stat().st_size, entry.stat().st_mtime_ns))
+            elif entry.name != "__pycache__":
+                folders.append(entry.path)
+    return sha256(ascii(sorted(stamps)).encode()).digest()
