@@ -37,6 +37,11 @@ def is_provided(meaning: object) -> bool:
     return isinstance(meaning, Symbol) and meaning.kind == "some"
 
 
+def is_let(meaning: object) -> bool:
+    """Whether it is a variable that a `let` declares, and not a list or a function."""
+    return isinstance(meaning, Symbol) and meaning.kind == "let" and not meaning.parameters
+
+
 def parameter(name: str) -> Term:
     """What a function's declaration calls one of its arguments."""
     return variable(f"{name}#parameter")

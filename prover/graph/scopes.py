@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from prover.graph.model import ACCURACY, SIZE, Cause, Node, Symbol, is_parameter
 from prover.kernel.terms import Term, subterms
-from prover.syntax.formulas import Bound, terms_in
+from prover.syntax.formulas import Bound, Inclusion, terms_in
 from prover.syntax.names import home
 
 
@@ -51,7 +51,7 @@ class Block:
 
     def suppose(self, node: Node) -> None:
         names = {name for name in symbol_names(terms_in(node.formula)) if not is_parameter(name)}
-        general = not names or isinstance(node.formula, Bound)
+        general = not names or isinstance(node.formula, Bound | Inclusion)  # these need no symbol to bear on a line
         for name in [None] if general else names:
             self.mentions[name].append(len(self.hypotheses))
         self.hypotheses.append(node)

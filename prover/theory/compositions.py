@@ -117,7 +117,8 @@ def _sensible(stages: Sequence[Stage], *fields: str) -> list[Relation]:
 
 def standing_facts(stages: Sequence[Stage]) -> Comparison:
     """What having such stages at all says of their constants. Where ε or N occurs, it says which are meant."""
-    links = _sensible(stages, "error", "lipschitz", "count")
+    counts = dict.fromkeys(term for stage in stages for term in (stage.size, stage.depth) if term and term.value <= 0)
+    links = [*_sensible(stages, "error", "lipschitz", "count"), *(Relation(term, ">=", _ZERO) for term in counts)]
     return Comparison(tuple(link for link in links if not mentions(link, SIZE, ACCURACY)))
 
 

@@ -1,11 +1,11 @@
 """From a statement and its premises to the goal that the kernel is to check."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import permutations
 
-from prover.graph.model import Symbol
+from prover.graph.model import Symbol, is_let
 from prover.kernel import formulas as fm
 from prover.kernel.formulas import FALSE, TRUE, Formula, both
 from prover.kernel.meaning import as_variable, value
@@ -15,9 +15,9 @@ from prover.theory import curves
 from prover.theory.goals import Goal
 from prover.theory.meanings import Meaning, in_limit, opened
 from prover.theory.premises import Premise, Support
-from prover.theory.relations import for_all
+from prover.theory.relations import conjuncts, for_all
 from prover.theory.settings import DEFINITE_TARGETS, SIDES, Fields, Setting, nesting
-from prover.theory.statements import Statement, about_curves, composition_terms, limit_of, terms_of
+from prover.theory.statements import Statement, about_curves, is_plain_relation, limit_of, terms_of
 
 _NESTING = Premise(Comparison(()), support=Support(trusts=("depth order",)))
 
@@ -73,8 +73,7 @@ class Frame:
     def _read(self, premises: Sequence[Premise]) -> dict[Formula, Premise]:
         found: dict[Formula, Premise] = {}
         for premise in premises:
-            formula = self.meaning.formula(premise.statement, premise.power)
-            for part in formula.parts if formula.op == "and" else [formula]:
+            for part in conjuncts(self.meaning.formula(premise.statement, premise.power)):
                 found.setdefault(part, premise)
         return found
 
@@ -91,23 +90,38 @@ class Frame:
     def _stated(self) -> dict[Formula, Premise]:
         known = {f: premise for f, premise in self._read(self.premises).items() if f not in self._restrictions}
         elsewhere = {
-            general: premise for f, premise in known.items() if (general := self._at_other_arguments(f, premise))
+            self._for_all(self._shifted[premise], f): premise
+            for f, premise in known.items()
+            if premise in self._shifted and premise.is_general
         }
         return self._restrictions | known | elsewhere
 
-    def _at_other_arguments(self, formula: Formula, premise: Premise) -> Formula | None:
-        """A result on `gap(N)` holds for each N that meets the hypotheses, so it speaks of `gap(2 N)` too."""
-        statement = premise.statement
-        if not isinstance(statement, Comparison) or about_curves(statement) or composition_terms(statement):
-            return None
-        if premise.eventual or any(leaf.event for leaf in premise.support.leaves):
-            return None
-        calls = [term for term in terms_of(statement) if term.op == "call"]
-        others = {term.name for term in terms_of(self.statement) if term.op == "call" and term not in calls}
-        arguments = [x for call in calls if call.name in others for x in terms_of(call.args) if x.name in self.symbols]
-        chosen = dict.fromkeys(as_variable(x) for x in arguments if self.symbols[x.name].kind == "let" and not x.args)
-        guard = both(*(f for f in self._restrictions if not f.free.isdisjoint(chosen)))
-        return reduce(lambda body, x: fm.forall(x, body), chosen, fm.implies(guard, formula)) if chosen else None
+    @cached_property
+    def _shifted(self) -> dict[Premise, list[Term]]:
+        """The relations on a quantity such as `gap(N)` that is wanted at `gap(2 N)` too, each with its N."""
+        statements = (self.statement, *(premise.statement for premise in self.premises))
+        wanted = {call for statement in statements for call in self._calls(statement)}
+        found = {}
+        for premise in (premise for premise in self.premises if wanted and is_plain_relation(premise.statement)):
+            calls = self._calls(premise.statement)
+            others = {call.name for call in wanted.difference(calls)}
+            arguments = terms_of(tuple(call.args for call in calls if call.name in others))
+            if chosen := [x for x in arguments if not x.args and is_let(self.symbols.get(x.name))]:
+                found[premise] = chosen
+        return found
+
+    def _calls(self, statement: Statement) -> list[Term]:
+        return [term for term in terms_of(statement) if term.op == "call" and term.name in self.symbols]
+
+    def _for_all(self, chosen: list[Term], formula: Formula) -> Formula:
+        """At every value of these variables that meets the hypotheses."""
+        guard = both(*(f for f in self._restrictions if not f.free.isdisjoint(map(as_variable, chosen))))
+        return for_all(chosen, fm.implies(guard, formula))
+
+    @property
+    def says_all(self) -> bool:
+        """Whether the goal has each premise at all the arguments where it is wanted, as a counterexample must."""
+        return all(premise.is_general for premise in self._shifted)
 
     @cached_property
     def sources(self) -> dict[Formula, Premise]:
@@ -174,3 +188,14 @@ class Frame:
         """That the hypotheses, the range and the premises cannot all hold at once, curves apart."""
         given = [*self._declared, *self._stated, *self.range]
         return Goal(tuple(f for f in dict.fromkeys(given) if not curves.occur_in(f)), FALSE)
+
+    def outgrown(self) -> Iterator[tuple[Premise, Goal]]:
+        """For each cited relation that may tie a fixed variable to a moving one, that it fails in the end."""
+        moving = {limit.variable for limit in self.limits}
+        given = tuple(f for f in self.goal.hypotheses if not curves.occur_in(f)) if moving else ()
+        for f, premise in self._stated.items() if moving else ():
+            if premise.support.leaves and f.op in fm.SIGNS and is_plain_relation(premise.statement):
+                fixed = (self.symbols.get(x.name) for x in terms_of(premise.statement) if x not in moving)
+                suspect = any(map(is_let, fixed)) or not self._calls(premise.statement)
+                if suspect and (fails := self._eventually(fm.negation(f), self.limits)).op in fm.LIMITS:
+                    yield premise, Goal(tuple(g for g in given if g is not self._eventually(f, self.limits)), fails)

@@ -1,7 +1,7 @@
 """What each kind of statement says, as a formula of the kernel."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -9,9 +9,10 @@ from prover.graph.model import ACCURACY, SIZE
 from prover.kernel import formulas as fm
 from prover.kernel import functions as fn
 from prover.kernel import meaning as arithmetic
+from prover.kernel import terms
 from prover.kernel.formulas import Formula, both, implies, nonnegative, positive
 from prover.kernel.meaning import as_variable, domain, value
-from prover.kernel.terms import Term, apply, call, number, replace
+from prover.kernel.terms import Term, apply, call, number
 from prover.syntax.formulas import (
     CURVES,
     Bound,
@@ -30,6 +31,7 @@ from prover.theory.relations import (
     ONE,
     Relations,
     conjunction,
+    conjuncts,
     curve_powers,
     factors,
     is_size,
@@ -89,7 +91,7 @@ def at_its_point(statement: Comparison) -> tuple[dict[Term, Term], tuple[Relatio
     if mentions(tuple(fixed.values()), *fixed):
         raise Malformed("`at` must give N or ε a value that does not mention them")
     parts = (*statement.range, *(at for at in statement.at if at.left not in fixed)), statement.links
-    return fixed, *(map_terms(parts, lambda term: replace(term, fixed)) if fixed else parts)
+    return fixed, *(map_terms(parts, lambda term: terms.replace(term, fixed)) if fixed else parts)
 
 
 @dataclass(frozen=True)
@@ -191,8 +193,17 @@ class Meaning(Relations):
             if bound.at_error and not value(point).evidently_nonnegative():
                 defined.append(nonnegative(value(point)))
         claims = [*(f for f in defined if f not in guards), *([] if self.only_domain else [claim])]
-        result = self._wherever(bound, both(*claims), guards)
-        return _for_some_constant(in_limit(limit, result) if (limit := limit_of(bound)) else result)
+        return self._throughout(bound, both(*claims), guards)
+
+    def _throughout(self, bound: Bound, claim: Formula, guards: list[Formula]) -> Formula:
+        """In a goal, the range on other variables is a hypothesis, and on the moving one it has to last."""
+        limit = limit_of(bound)
+        apart = [link for link in bound.range if self.as_goal and not mentions(link, *_WITHIN)]
+        lasting = [link for link in apart if limit and mentions(link, limit.variable)]
+        rest = replace(bound, range=tuple(link for link in bound.range if link not in apart))
+        result = both(*self._guards(lasting), self._wherever(rest, claim, guards))
+        result = _for_some_constant(in_limit(limit, result) if limit else result)
+        return _given(self._guards(link for link in apart if link not in lasting), result)
 
     def _wherever(self, bound: Bound, claim: Formula, guards: Iterable[Formula] = ()) -> Formula:
         """That the claim holds at each size or accuracy that the bound covers."""
@@ -209,7 +220,7 @@ class Meaning(Relations):
     def _separation(self, limit: Limit | None) -> Formula:
         deep, shallow = (call(f"{side} size", ACCURACY) for side in ("deep", "shallow"))
         compared = self.sizes(apply("mul", FACTOR, deep), "<=", shallow)
-        ratio = both(*filter(curves.occur_in, compared.parts if compared.op == "and" else ()))
+        ratio = both(*filter(curves.occur_in, conjuncts(compared)))
         if limit is None:
             return _for_every_factor(fm.at_zero(EPSILON, ratio))
         return _for_every_factor(in_limit(limit, fm.exists(EPSILON, both(nonnegative(EPSILON.poly), ratio))))
@@ -235,4 +246,5 @@ def opened(statement: Formula) -> tuple[tuple[Formula, ...], Formula]:
     if statement.op != "implies":
         return (), statement
     guard, claim = statement.parts
-    return (guard.parts if guard.op == "and" else (guard,)), claim
+    guards, claim = opened(claim) if claim.op == "forall" else ((), claim)
+    return (*conjuncts(guard), *guards), claim

@@ -1,6 +1,6 @@
 """A result as a later statement uses it: at other values, and with the hypotheses that it was made under."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
@@ -13,6 +13,7 @@ from prover.syntax.formulas import (
     Comparison,
     Eventually,
     FreeOf,
+    Holds,
     Inclusion,
     Order,
     Relation,
@@ -44,6 +45,27 @@ class Leaf(NamedTuple):
 
     node: Node
     event: tuple[Statement | None, Term] | None = None
+    reading: tuple[tuple[Term, Term], ...] = ()  # what its `rates` stand for here, once `with` has changed any
+
+    def at(self, values: Values) -> "Leaf":
+        if not values:
+            return self
+        reading = tuple((x, terms.replace(meant, values)) for x, meant in self.meanings())
+        changed = any(x is not meant for x, meant in reading)
+        return Leaf(self.node, substituted(self.event, values), reading if changed else ())
+
+    def meanings(self) -> Iterable[tuple[Term, Term]]:
+        return self.reading or ((x, x) for x in rates(self.node))
+
+
+def rates(node: Node) -> list[Term]:
+    """The variables of an assumed bound or a composition that its setting does not mention. Each is one number."""
+    if not (node.stages or (node.kind in ("assume", "bound") and about_curves(node.formula))):
+        return []
+    own = terms_of((node.formula, node.stages))
+    linked = terms_of(tuple(hypothesis.formula for hypothesis in node.scope.about(own)))
+    taken = {SIZE, ACCURACY, *terms_of(tuple(fields_of(node).values()))}
+    return [x for x in dict.fromkeys((*own, *linked)) if x.op == "variable" and x not in taken]
 
 
 @dataclass(frozen=True)
@@ -63,6 +85,16 @@ class Support:
         leaves = dict.fromkeys(leaf for part in parts for leaf in part.leaves)
         return Support(tuple(leaves), tuple(dict.fromkeys(name for part in parts for name in part.trusts)))
 
+    def misreadings(self) -> Iterator[tuple[Node, Term, list[Term]]]:
+        """Each assumption whose rate was given a value, or two names, with that rate and what it was taken for."""
+        first: dict[Term, Term] = {}
+        for leaf in self.leaves if any(leaf.reading for leaf in self.leaves) else ():
+            for x, meant in leaf.meanings():
+                if meant.op != "variable" and mentions((leaf.node.formula, leaf.node.stages), x):
+                    yield leaf.node, x, [meant]
+                elif first.setdefault(x, meant) is not meant:
+                    yield leaf.node, x, [first[x], meant]
+
 
 @dataclass(frozen=True, eq=False)
 class Premise:
@@ -71,8 +103,18 @@ class Premise:
     nodes: tuple[Node, ...] = ()  # where it was stated, then whatever it took to make it usable
     support: Support = Support()
     power: Fraction = Fraction(1)  # see `Meaning.formula`
-    eventual: bool = False  # its own hypotheses were met only in the limit of the line that uses it
+    local: bool = False  # it holds only in the limit, or on the range, of the line that met its hypotheses
     steps: tuple[Lemma, ...] = ()  # of a theorem
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it holds at all values that meet the hypotheses on variables: nothing else singled these out."""
+        sure = (
+            not event and (node.kind == "cite" or isinstance(node.formula, Holds))
+            for node, event, _ in self.support.leaves
+        )
+        supposed = (h.formula for node in self.nodes for h in (node, *node.scope.mentioning(None)))
+        return not self.local and all(sure) and not any(isinstance(f, Inclusion) and terms_of(f) for f in supposed)
 
     def thanks_to(self, others: Iterable["Premise"], trusts: Iterable[str] = ()) -> "Premise":
         others = list(others)
@@ -121,8 +163,9 @@ def substituted(part: T, values: Values) -> T:
         written(x.name) in {"ε", "N"} - {written(new.name)} for x, new in values.items()
     ):
         raise Malformed("the error of a composition is at the line's own ε and N, which cannot be given other values")
-    if not isinstance(part, Comparison) and mentions(tuple(values.get(t) for t in terms_of(part)), SIZE, ACCURACY):
-        raise Malformed("only a relation can be used at values that mention N or ε")
+    fixed = tuple(at.left for at in part.at) if isinstance(part, Comparison) else part
+    if mentions(tuple(values.get(t) for t in terms_of(fixed)), SIZE, ACCURACY):
+        raise Malformed("only a relation without `at` can be used at values that mention N or ε")
     return map_terms(part, lambda term: terms.replace(term, values))
 
 
@@ -156,8 +199,8 @@ def _is_respecified(leaf: Node, values: Values) -> bool:
         return False
     if leaf.scope.block.parent and leaf.kind == "assume":
         return _touches(leaf, tuple(values))
-    indices = terms_of(tuple(fields_of(leaf).values()))
-    return mentions(leaf.formula, *(x for x, new in values.items() if new.op != "variable" and x not in indices))
+    valued = [x for x, new in values.items() if new.op != "variable" and mentions(leaf.formula, x)]
+    return bool(valued) and not set(valued).isdisjoint(rates(leaf))
 
 
 def in_force(node: Node, scope: Scope) -> bool:
@@ -208,7 +251,18 @@ def demands(use: Use, hypotheses: list[Node]) -> list[Demand]:
 
 def under_range(statement: T, user: Node) -> T:
     """A line with a range uses its premises, and meets their hypotheses, on that range."""
-    if not isinstance(statement, Comparison) or not isinstance(user.formula, Comparison):
+    where = range_of(user)
+    if not where or not isinstance(statement, Comparison):
         return statement
-    where = (link for link in at_its_point(user.formula)[1] if not curve_terms(link) + composition_terms(link))
     return replace(statement, range=(*where, *statement.range))
+
+
+def range_of(user: Node) -> list[Relation]:
+    where = at_its_point(user.formula)[1] if isinstance(user.formula, Comparison) else ()
+    return [link for link in where if not curve_terms(link) + composition_terms(link)]
+
+
+def is_local(statement: Statement | None, user: Node) -> bool:
+    """Whether a premise whose hypotheses the user met says more, as it stands, than that showed."""
+    in_limit = user.limit or limit_of(user.formula)
+    return bool(in_limit or (range_of(user) and not isinstance(statement, Comparison)))

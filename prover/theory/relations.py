@@ -23,8 +23,12 @@ def for_all(variables: Iterable[Term], body: Formula) -> Formula:
     return reduce(lambda inner, x: fm.forall(as_variable(x), inner), variables, body)
 
 
+def conjuncts(formula: Formula) -> tuple[Formula, ...]:
+    return formula.parts if formula.op == "and" else (formula,)
+
+
 def conjunction(parts: Iterable[Formula]) -> Formula:
-    return both(*dict.fromkeys(leaf for part in parts for leaf in (part.parts if part.op == "and" else [part])))
+    return both(*dict.fromkeys(leaf for part in parts for leaf in conjuncts(part)))
 
 
 def side_of(quantity: Term) -> str:

@@ -67,14 +67,19 @@ def _identity(stated: Value) -> object:
     return "polynomial" if stated.kind == "monomial" else stated.kind, stated.names, tuple(map(value, stated.terms))
 
 
-def _target(pair: Pair) -> list[Inclusion] | None:
-    paths: dict[object, list[Inclusion]] = {_identity(pair.easy): []}
-    for known in (reached := list(paths)):
-        for step in pair.inclusions:
-            if _identity(step.part) == known and (whole := _identity(step.whole)) not in paths:
-                paths[whole] = [*paths[known], step]
+def includes(inclusion: Inclusion, known: Sequence[Inclusion]) -> list[Inclusion] | None:
+    """The known inclusions that lead from a part to a whole."""
+    paths: dict[object, list[Inclusion]] = {_identity(inclusion.part): []}
+    for part in (reached := list(paths)):
+        for step in known:
+            if _identity(step.part) == part and (whole := _identity(step.whole)) not in paths:
+                paths[whole] = [*paths[part], step]
                 reached.append(whole)
-    return paths.get(_identity(pair.hard))
+    return paths.get(_identity(inclusion.whole))
+
+
+def _target(pair: Pair) -> Reasons:
+    return includes(Inclusion(pair.easy, pair.hard), pair.inclusions)
 
 
 def _is_homogeneous(target: Value | None) -> bool:
@@ -223,17 +228,18 @@ def carry(bound: Bound, source: Fields, destination: Setting, inclusions: Sequen
             condition = Throughout(links, bound) if mentions(links, ACCURACY) else Comparison(links)
             carried.conditions.append((condition, mismatch))
     if (old.kind("norm") == "taylor") != (destination.kind("norm") == "taylor"):
-        return _rescaled(carried, Mismatch("norm", old.get("norm"), destination.get("norm"), _NEVER_EXACT))
+        mismatch = Mismatch("norm", old.get("norm"), destination.get("norm"), _NEVER_EXACT)
+        return _rescaled(carried, mismatch, destination)
     return carried
 
 
 _NEVER_EXACT = "rescaling reaches every positive error, but never 0"
 
 
-def _rescaled(carried: Carried, mismatch: Mismatch) -> Carried:
-    """A network that is right in the Taylor sense reaches every positive accuracy."""
+def _rescaled(carried: Carried, mismatch: Mismatch, destination: Setting) -> Carried:
+    """A network that is right in the Taylor sense reaches every positive accuracy at which its depth is allowed."""
     bound = carried.bound
-    if bound.direction == "lower":
+    if bound.direction == "lower" or destination.by_accuracy:
         positive = [(Comparison((Relation(bound.at_error, ">", _ZERO),)), mismatch)] if bound.at_error else []
         return carried._replace(conditions=[*carried.conditions, *positive])
     everywhere = () if mentions((bound.term, bound.range), ACCURACY) else (Relation(ACCURACY, ">", _ZERO),)
@@ -259,11 +265,6 @@ def _margin(reason: Relation) -> bool | None:
 
 def _may_hold(reason: Relation | Inclusion) -> bool:
     return isinstance(reason, Inclusion) or _margin(reason) is not False
-
-
-def includes(inclusion: Inclusion, known: Sequence[Inclusion]) -> list[Inclusion] | None:
-    """The known inclusions that lead from a part to a whole."""
-    return _target(Pair(inclusion.whole, inclusion.part, Setting({}, "deep"), known))
 
 
 def nesting(fields: Fields, inner: Side, outer: Side) -> list[Statement] | None:

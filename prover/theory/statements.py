@@ -8,7 +8,7 @@ from prover.graph.model import ACCURACY, SIZE
 from prover.kernel.meaning import as_variable
 from prover.kernel.terms import Term, subterms, variable
 from prover.syntax import formulas as syntax
-from prover.syntax.formulas import CURVES, ERROR_OF, Bound, Limit, Relation, terms_in
+from prover.syntax.formulas import CURVES, ERROR_OF, Bound, Comparison, Limit, Relation, terms_in
 
 HIDDEN = variable("K#hidden")  # the constant of O, Ω and Θ
 FACTOR = variable("K#factor")  # what a ratio that tends to infinity exceeds
@@ -58,6 +58,10 @@ def composition_terms(part: Hashable) -> list[Term]:
 
 def about_curves(statement: Hashable) -> bool:
     return isinstance(statement, Bound | Separation) or bool(curve_terms(statement))
+
+
+def is_plain_relation(statement: Statement) -> bool:
+    return isinstance(statement, Comparison) and not curve_terms(statement) and not composition_terms(statement)
 
 
 def limit_of(statement: Statement | None) -> Limit | None:

@@ -17,6 +17,8 @@ from prover.verdicts.answers import Objection, Question
 from prover.verdicts.constants import moved, namesake_frames
 from prover.verdicts.oracle import Open, Oracle, Settled
 
+_STAYS_FIXED = "everything else stays fixed as {0} moves: write what depends on {0} as a formula in it"
+
 
 @dataclass
 class _Ledger:
@@ -89,12 +91,20 @@ class Inspector:
         moving, source = wording.listed(text(limit.variable) for limit in frame.limits), frame.sources.get(found.left)
         what = wording.premise_name(source, question.file) if source else f"`{wording.goal_text(found.left)}`"
         message = f"the hypothesis {what} mentions {moving}, and was not shown to hold eventually"
-        help = f"everything else stays fixed as {moving} moves: write what depends on {moving} as a formula in it"
-        return Objection("tied-variable", message, help)
+        return Objection("tied-variable", message, _STAYS_FIXED.format(moving))
 
     def cited_tie(self, question: Question, frame: Frame) -> Objection | None:
         grows = frame.limits and isinstance(frame.statement, Separation)
         return self.tie(question, moved(frame, frame.limits[0])) if grows else None
+
+    def outgrown(self, question: Question, frame: Frame) -> Objection | None:
+        """A premise that cannot hold eventually would prove any limit."""
+        for premise, fails in frame.outgrown():
+            if isinstance(self._oracle(fails, "probe"), Settled):
+                moving = wording.listed(text(limit.variable) for limit in frame.limits)
+                message = f"{wording.premise_name(premise, question.file)} cannot go on holding as {moving} moves"
+                return Objection("tied-variable", message, _STAYS_FIXED.format(moving))
+        return None
 
     def namesake(self, question: Question, frame: Frame) -> Objection | None:
         tie = next(filter(None, (self.tie(question, each) for each in namesake_frames(question, frame))), None)

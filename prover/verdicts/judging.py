@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from prover.findings import UPPER_BOUND_ONLY
 from prover.graph.model import Node
 from prover.syntax.formulas import Bound, Side
 from prover.theory.premises import Premise, fields_of
@@ -12,8 +13,6 @@ from prover.verdicts import wording
 from prover.verdicts.answers import Answer, Objection, Question, flagged
 from prover.verdicts.offers import Gathering, Standing
 from prover.verdicts.reasoner import Reasoner
-
-UPPER_BOUND_ONLY = "upper bound only, not a separation"
 
 
 def judge(
@@ -41,11 +40,10 @@ def judge(
 
     answer = reasoner.decide(question)
     faulty = node.uses and (set_aside or answer.dropped)  # an earlier line is not to paper over a premise that it names
-    if not (answer.holds or faulty) and (
-        more := _worth_adding(gathering.earlier(question), question, answer, reasoner)
-    ):
-        question = question.offering(more)
-        answer = reasoner.decide(question)
+    if not (answer.holds or faulty):
+        question, answer = _again_with(gathering.earlier(question), question, answer, reasoner)
+    if answer.model and not faulty:
+        question, answer = _again_with(gathering.linked(question), question, answer, reasoner)
     return question, _in_view_of(answer, (*set_aside, *(answer.dropped if about_curves(statement) else ())))
 
 
@@ -63,6 +61,14 @@ def _in_view_of(answer: Answer, set_aside: tuple[Objection, ...]) -> Answer:
     if blocking and answer.status in ("refuted", "unproved"):
         answer = Answer("flagged", answer.frame, blocking)
     return replace(answer, dropped=set_aside)
+
+
+def _again_with(
+    earlier: list[Premise], question: Question, answer: Answer, reasoner: Reasoner
+) -> tuple[Question, Answer]:
+    if not (more := _worth_adding(earlier, question, answer, reasoner)):
+        return question, answer
+    return (wider := question.offering(more)), reasoner.decide(wider)
 
 
 def _worth_adding(earlier: list[Premise], question: Question, answer: Answer, reasoner: Reasoner) -> list[Premise]:

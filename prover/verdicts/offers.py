@@ -1,6 +1,6 @@
 """Turn what a statement names under `using` into premises: only results that stand, with their hypotheses met."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -11,7 +11,7 @@ from prover.syntax.formulas import ERROR_OF, Comparison
 from prover.syntax.names import written
 from prover.theory import compositions, premises
 from prover.theory.premises import Demand, Premise, Support, as_assumed, fields_of, restricts_variables, substituted
-from prover.theory.statements import Malformed, about_curves, composition_terms, limit_of, terms_of
+from prover.theory.statements import Malformed, Statement, about_curves, composition_terms, limit_of, terms_of
 from prover.verdicts import wording
 from prover.verdicts.answers import Answer, Objection, Question
 from prover.verdicts.oracle import Settled
@@ -86,12 +86,15 @@ class Gathering:
         return _Request(use, support, premises.demands(use, [h for h in carried if h not in declared]), carried)
 
     def meet(self, demand: Demand) -> Answer:
-        question = self.question
+        """A demand with a limit of its own leaves the line's limit and range, and the premises that need those."""
+        question, within = self.question, limit_of(self.question.statement)
+        leaves = limit_of(demand.statement) not in (None, within)
         asked = replace(
             question,
             statement=premises.under_range(demand.statement, self._node),
             fields=demand.fields,
-            within=limit_of(question.statement),
+            offers=tuple(offer for offer in question.offers if not (leaves and offer.local)),
+            within=None if leaves else within,
             induction=None,
         )
         if (answer := self._reasoner.prove(asked)).holds or not (more := self.earlier(asked)):
@@ -118,13 +121,12 @@ class Gathering:
     def _instance(self, request: _Request) -> Premise:
         node, values = request.use.node, request.use.values
         kept = (leaf for leaf in request.support.leaves if leaf.node not in request.discharged)
-        leaves = tuple(leaf._replace(event=substituted(leaf.event, values)) for leaf in kept)
         return Premise(
             substituted(node.formula or Comparison(()), values),
             premises.substituted_fields(node, values),
             (node,),
-            replace(request.support, leaves=leaves),
-            eventual=bool(request.demands and limit_of(self.question.statement)),
+            replace(request.support, leaves=tuple(leaf.at(values) for leaf in kept)),
+            local=bool(request.demands) and premises.is_local(node.formula, self._node),
         ).thanks_to(request.reasons)
 
     def _premises(self, use: Use, premise: Premise) -> Iterator[Premise]:
@@ -159,34 +161,54 @@ class Gathering:
         return not symbol or symbol.kind != "let" or self._node.scope.block.meaning(written(name)) is symbol
 
     def earlier(self, question: Question) -> list[Premise]:
-        """The nearest earlier lines of the block that bear on a question.
+        """The nearest earlier lines of the block that bear on a question."""
+        symbols = _symbols(question, (question.statement, *(offer.statement for offer in question.offers)))
+        near = (node for node in self._shown(question) if _shares(node, symbols))
+        return list(islice(self.standing(near), EARLIER_PREMISES))
 
-        A claim, or a line that lists its premises, takes a named bound only by name.
-        """
+    def linked(self, question: Question) -> list[Premise]:
+        """The other earlier lines that rest on something, and bear on a question by way of one another."""
+        rest = [premise for premise in self.standing(self._shown(question)) if premise.support != Support()]
+        found: list[Premise] = []
+        more = [question.statement, *(offer.statement for offer in question.offers)]
+        while more and rest:
+            symbols = _symbols(question, more)
+            near = [premise for premise in rest if _shares(premise.nodes[0], symbols)]
+            rest = [premise for premise in rest if premise not in near]
+            found += near
+            more = [premise.statement for premise in near]
+        return found
+
+    def _shown(self, question: Question) -> Iterator[Node]:
+        """Those that it may use. A claim, or a line that lists its premises, takes a named bound only by name."""
         names_its_bounds = self._node.kind == "claim" or bool(self._node.uses)
         statement, named = question.statement, {node for offer in question.offers for node in offer.nodes[:1]}
-        symbols = symbol_names(
-            term for part in (statement, *(p.statement for p in question.offers)) for term in terms_of(part)
-        )
-        symbols |= symbol_names(term for h in question.scope.about(terms_of(statement)) for term in terms_of(h.formula))
 
-        def bears_on_it(node: Node) -> bool:
+        def may_use(node: Node) -> bool:
             if node in named or node.broken or not node.formula:
                 return False
             if about_curves(node.formula):
                 return about_curves(statement) and not (node.name and names_its_bounds)
-            if isinstance(node.formula, PROPOSITIONS):
-                return node.formula == statement
-            return not symbols.isdisjoint(symbol_names(terms_of(node.formula)))
+            return node.formula == statement or not isinstance(node.formula, PROPOSITIONS)
 
-        near = filter(bears_on_it, islice(question.scope.shown(), EARLIER_LINES))
-        return list(islice(self.standing(near), EARLIER_PREMISES))
+        return filter(may_use, islice(question.scope.shown(), EARLIER_LINES))
 
     def standing(self, shows: Iterable[Node]) -> Iterator[Premise]:
         """Those that stand, of some lines whose hypotheses are all in force here."""
         for node in shows:
             if node.formula and isinstance(support := self._standing(node), Support):
                 yield Premise(node.formula, fields_of(node), (node,), support)
+
+
+def _symbols(question: Question, statements: Sequence[Statement]) -> set[str]:
+    own = [term for statement in statements for term in terms_of(statement)]
+    return symbol_names([*own, *(term for h in question.scope.about(own) for term in terms_of(h.formula))])
+
+
+def _shares(node: Node, symbols: set[str]) -> bool:
+    formula = node.formula
+    general = about_curves(formula) or isinstance(formula, PROPOSITIONS)
+    return general or not symbols.isdisjoint(symbol_names(terms_of(formula)))
 
 
 def _is_namesake(term: terms.Term, bound: terms.Term) -> bool:

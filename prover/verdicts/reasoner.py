@@ -50,7 +50,9 @@ class Reasoner:
         except Malformed as fault:
             return flagged(Objection("malformed-bound", str(fault)))
         if isinstance(found, Settled) and not found.model:
-            return Answer("holds", frame, used=tuple(frame.behind(found.used)), dropped=dropped)
+            answer = Answer("holds", frame, used=tuple(frame.behind(found.used)), dropped=dropped)
+            objection = _misreading(question, answer) if aim == "decide" else None
+            return flagged(objection) if objection else answer
         answer = self._failure(question, frame, found) if aim == "decide" else Answer("unproved", frame)
         return replace(answer, dropped=dropped)
 
@@ -125,6 +127,7 @@ class Reasoner:
         yield self._inspector.contradiction(question, whole)
         yield self._inspector.tie(question, frame)
         yield self._inspector.cited_tie(question, frame)
+        yield self._inspector.outgrown(question, frame)
         yield _lost_hypothesis(question) if may_have_lost_a_tie(question, frame) else None
         yield false_constant_in(frame)
         yield self._inspector.namesake(question, frame)
@@ -156,8 +159,17 @@ class Reasoner:
 def _has_models(frame: Frame, dropped: tuple[Objection, ...]) -> bool:
     """Whether a model would mean anything: it must meet every premise, and the laws must be all that is known."""
     if about_curves(frame.statement):
-        return not dropped and not frame.meaning.by_accuracy
-    return not isinstance(frame.statement, PROPOSITIONS)
+        return not dropped and not frame.meaning.by_accuracy and frame.says_all
+    return not isinstance(frame.statement, PROPOSITIONS) and frame.says_all
+
+
+def _misreading(question: Question, answer: Answer) -> Objection | None:
+    for node, rate, meanings in answer.support.misreadings():
+        taken = wording.listed(f"`{text(meant)}`" for meant in meanings)
+        message = f"{wording.named(node, question.file)} is assumed of one `{text(rate)}`, here taken for {taken}"
+        help = "give it one name throughout, and `assume` what you know of that variable"
+        return Objection("missing-premise", message, help)
+    return None
 
 
 def _beneath(question: Question) -> list[Premise]:
