@@ -46,6 +46,13 @@ class Margin:
         )
 
 
+def rising(relation: Relation) -> Relation:
+    """The same relation, without `>` or `>=`."""
+    if relation.op in (">", ">="):
+        return Relation(relation.right, "<" if relation.op == ">" else "<=", relation.left)
+    return relation
+
+
 def total(*scaled: tuple[Fraction | int, Multiples]) -> Multiples:
     found: dict[Term, Fraction] = defaultdict(Fraction)
     for factor, multiples in scaled:

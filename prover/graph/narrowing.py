@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import product
 
-from prover.graph.margins import ONE, Margin, total
+from prover.graph.margins import ONE, Margin, rising, total
 from prover.graph.model import Symbol, is_dummy
 from prover.graph.scopes import symbol_names
 from prover.graph.trends import End, Sign, Trend, is_positive, outgrows, signs_from, trend_of
@@ -28,8 +28,8 @@ def narrowed(
     relations: Iterable[Relation], constants: set[str], free: Sequence[Symbol], facts: Sequence[Relation]
 ) -> set[str]:
     """The `constants` that the relations may restrict, when the `free` symbols can be chosen. `facts` are known."""
-    known = [_rising(fact) for fact in facts]
-    stated = [relation for relation in map(_rising, relations) if relation not in known]
+    known = [rising(fact) for fact in facts]
+    stated = [relation for relation in map(rising, relations) if relation not in known]
     signs = signs_from([*known, *stated])
     # Each relation that is left, with the constants at stake if it cannot be met.
     left = defaultdict(set, {relation: constants & _names(relation) for relation in stated})
@@ -61,12 +61,6 @@ def facts_of(names: Iterable[str], symbols: Mapping[str, Symbol]) -> list[Relati
 @lru_cache(maxsize=4096)
 def _names(relation: Relation) -> frozenset[str]:
     return frozenset(symbol_names((relation.left, relation.right)))
-
-
-def _rising(relation: Relation) -> Relation:
-    if relation.op in (">", ">="):
-        return Relation(relation.right, "<" if relation.op == ">" else "<=", relation.left)
-    return relation
 
 
 def _follows(relation: Relation, signs: Mapping[str, Trend], known: Sequence[Relation] = ()) -> bool:

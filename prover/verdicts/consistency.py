@@ -8,8 +8,10 @@ from prover.graph.scopes import Block, Scope
 from prover.kernel.formulas import FALSE
 from prover.syntax.formulas import Comparison, terms_in
 from prover.syntax.printer import text
+from prover.theory.ends import falls_below_one
 from prover.theory.framing import Frame
 from prover.theory.goals import Goal
+from prover.theory.meanings import Meaning
 from prover.theory.premises import as_assumed, restricts_variables
 from prover.theory.statements import Separation, about_curves
 from prover.verdicts import wording
@@ -83,7 +85,16 @@ class Inspector:
         if not bounds or (len(bounds) == 1 and bounds[0].nodes and bounds[0].nodes[0].kind == "show"):
             return None
         given = tuple(f for f in frame.goal.hypotheses if f not in frame.range)
-        return self._absurd(question, frame, Goal(given, FALSE, frame.goal.laws))
+        return self._undersized(question, frame) or self._absurd(question, frame, Goal(given, FALSE, frame.goal.laws))
+
+    def _undersized(self, question: Question, frame: Frame) -> Objection | None:
+        for premise in (premise for premise in frame.premises if premise.support.leaves):
+            for falls in map(Meaning().formula, falls_below_one(premise.statement)):
+                if isinstance(self._oracle(Goal(frame.absurdity.hypotheses, falls), "probe"), Settled):
+                    name = wording.premise_name(premise, question.file)
+                    message = f"{name} cannot hold: a size is at least 1, and this bound falls below 1 as ε grows"
+                    return Objection("inconsistent", message, "end its range sooner, or write the bound as `max(1, …)`")
+        return None
 
     def tie(self, question: Question, frame: Frame) -> Objection | None:
         if not frame.ties or isinstance(found := self._oracle(frame.ties, "prove"), Settled):
