@@ -13,6 +13,11 @@ LAYERS = [
     *("grammar", "claims", "findings", "rules", "kernel", "syntax", "graph", "theory", "search", "verdicts"),
     *("notes", "workspace", "report", "api", "cli", "__init__", "__main__"),
 ]
+SEARCH = [
+    *("__init__", "budget", "rationals", "balls", "algebra", "solving", "costs", "display", "symbolic", "thresholds"),
+    *("steps", "ranges", "rewriting", "laws", "extremes", "constants", "samples", "facts", "scheduler", "tactics"),
+    *("limits", "table", "proving", "models", "engine", "bounds", "taylor"),
+]
 
 
 def imports(path):
@@ -53,3 +58,10 @@ def test_the_trusted_layers_import_neither_sympy_nor_numpy(layer, libraries):
 def test_no_soundness_check_is_an_assert():
     trees = {path: ast.parse(path.read_text(encoding="utf-8")) for path in modules("kernel") + modules("theory")}
     assert [path for path, tree in trees.items() if any(isinstance(n, ast.Assert) for n in ast.walk(tree))] == []
+
+
+def test_the_parts_of_the_search_import_one_way_too():
+    for path in modules("search"):
+        part = path.relative_to(SOURCE / "search").parts[0].removesuffix(".py")
+        used = {name.split(".")[2] for name in imports(path) if name.startswith("prover.search.")}
+        assert used <= set(SEARCH[: SEARCH.index(part) + 1]), path

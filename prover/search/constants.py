@@ -1,17 +1,19 @@
-"""Terms without variables, settled by interval arithmetic."""
+"""Terms and formulas without variables, settled by interval arithmetic."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 
-from prover.kernel.formulas import TRUE, Formula, implies, positive
+from prover.kernel.formulas import SIGNS, TRUE, Formula, alternatives, implies, positive
 from prover.kernel.intervals import Enclosure, Interval
 from prover.kernel.polys import Poly
 from prover.kernel.rules import MAX_PRECISION, Step
 from prover.search import steps
-from prover.search.algebra import simplest_between
+from prover.search.rationals import simplest_between
 
 PRECISIONS = (64, 256, 2048, MAX_PRECISION // 2)
+_ALLOWED_SIGNS = {"positive": (1,), "nonnegative": (0, 1), "zero": (0,), "nonzero": (-1, 1)}
 
 
 def enclosure(p: Poly, bits: int = PRECISIONS[0]) -> Interval:
@@ -26,7 +28,8 @@ def by_evaluation(goal: Formula) -> Step | None:
         low, high = enclosure(goal.poly, bits)
         if low > 0 or (low == 0 and goal.op == "nonnegative"):
             return steps.detach(Step("enclose", implies(TRUE, goal), (), (bits, (), (None,))), steps.conjoin())
-        if high <= 0 or not (low.is_finite() or high.is_finite() or bits < PRECISIONS[1]):
+        unbounded = not low.is_finite() and not high.is_finite()
+        if high <= 0 or (unbounded and bits >= PRECISIONS[1]):
             break
     return None
 
@@ -37,6 +40,7 @@ def is_moderate(x: arb) -> bool:
 
 
 def rational_bounds(p: Poly, digits: int = 12) -> tuple[fmpq, fmpq] | None:
+    """Simple fractions just below and just above a number."""
     if (value := p.value) is not None:
         return value, value
     if not all(map(is_moderate, ends := enclosure(p, PRECISIONS[1]))):
@@ -61,3 +65,28 @@ def nearby_integers(p: Poly) -> list[int]:
         if is_moderate(low) and is_moderate(high) and high - low < 0.01:
             return list(range(int(low.fmpq().floor()), int(high.fmpq().ceil()) + 1))
     return []
+
+
+def truth(f: Formula, bounds: Enclosure) -> bool | None:
+    """Whether the formula holds, or None if interval arithmetic cannot tell."""
+    if f.op == "and":
+        return _decided_by(False, f.parts, bounds)
+    if f.op in ("or", "implies"):
+        return _decided_by(True, alternatives(f), bounds)
+    if f.op not in (*SIGNS, "integer"):
+        return None
+    low, high = bounds.of(f.poly)
+    if f.op == "integer":
+        return False if is_moderate(low) and is_moderate(high) and low.ceil() > high else None
+    sign = 1 if low > 0 else -1 if high < 0 else 0 if low == high else None
+    return None if sign is None else sign in _ALLOWED_SIGNS[f.op]
+
+
+def _decided_by(decisive: bool, parts: Sequence[Formula], bounds: Enclosure) -> bool | None:
+    """One true part decides a disjunction, and one false part a conjunction."""
+    doubtful = False
+    for part in parts:
+        if (verdict := truth(part, bounds)) is decisive:
+            return decisive
+        doubtful |= verdict is None
+    return None if doubtful else not decisive

@@ -5,12 +5,13 @@ from fractions import Fraction
 from flint import fmpq
 
 from prover.kernel import terms
-from prover.kernel.formulas import FALSE, SIGNS, TRUE, Formula
+from prover.kernel.formulas import FALSE, SIGNS, TRUE, Formula, zero
 from prover.kernel.polys import ONE, UNIT, Atom, Monomial, Poly, Rational, from_factors, lift
 from prover.kernel.terms import Term, apply
 from prover.search.algebra import sides
 from prover.syntax.printer import text
 
+_BOUND = {"#factor": "C′", "#threshold": "t′"}  # the kernel's own variables; its others are indices
 _SIGNS = {"positive": ">", "nonnegative": ">=", "zero": "=", "nonzero": "!="}
 _PREDICATES = {"integer": "{} is an integer", "bounded": "{} = O(1)", "small": "{} -> 0", "huge": "{} -> oo"}
 _QUANTIFIERS = {
@@ -86,28 +87,37 @@ def _atom(a: Atom) -> Term:
     return apply(a.op, *arguments) if a.op in terms.ARITY else terms.call(a.name or a.op, *arguments)
 
 
-_BOUND = {"#factor": "C′", "#threshold": "t′"}
-
-
 def describe(f: Formula, nested: bool = False) -> str:
+    """The formula in words. A nested one is bracketed, unless it is a mere predicate."""
     if f is TRUE or f is FALSE:
         return "true" if f is TRUE else "a contradiction"
     if f.op in SIGNS:
-        larger, smaller = sides(f.poly)
-        if larger.value is not None and smaller.value is None:
-            return f"{text(poly_term(smaller))} {_SIGNS[f.op].replace('>', '<')} {text(poly_term(larger))}"
-        return f"{text(poly_term(larger))} {_SIGNS[f.op]} {text(poly_term(smaller))}"
+        return _relation(f)
     if f.op in _PREDICATES:
-        return _PREDICATES[f.op].format(text(poly_term(f.poly)))
-    parts = [
-        describe(part, f.op in ("and", "or", "not") or (f.op == "implies" and part.op != "and")) for part in f.parts
-    ]
+        return _PREDICATES[f.op].format(_shown(f.poly))
+    return f"({_sentence(f)})" if nested else _sentence(f)
+
+
+def _shown(p: Poly) -> str:
+    return text(poly_term(p))
+
+
+def _relation(f: Formula) -> str:
+    """A number goes on the right."""
+    for a in f.poly.atoms:
+        if a.op == "hold" and f is zero(a.poly - a.args[0]):  # its two sides would read alike
+            return f"what was computed is {_shown(a.args[0])}"
+    (larger, smaller), sign = sides(f.poly), _SIGNS[f.op]
+    if larger.value is not None and smaller.value is None:
+        return f"{_shown(smaller)} {sign.replace('>', '<')} {_shown(larger)}"
+    return f"{_shown(larger)} {sign} {_shown(smaller)}"
+
+
+def _sentence(f: Formula) -> str:
     if f.op in _QUANTIFIERS:
-        sentence = _QUANTIFIERS[f.op].format(
-            sort="integer " * f.bound.integer, x=text(poly_term(f.poly)), body=parts[0]
-        )
-    elif f.op == "implies":
-        sentence = f"if {parts[0]} then {parts[1]}"
-    else:
-        sentence = f"not {parts[0]}" if f.op == "not" else f" {f.op} ".join(parts) or "false"
-    return f"({sentence})" if nested else sentence
+        sort = "integer " if f.bound.integer else ""
+        return _QUANTIFIERS[f.op].format(sort=sort, x=_shown(f.poly), body=describe(f.body))
+    if f.op == "implies":
+        return "if {} then {}".format(*(describe(part, nested=part.op != "and") for part in f.parts))
+    parts = [describe(part, nested=True) for part in f.parts]
+    return f"not {parts[0]}" if f.op == "not" else f" {f.op} ".join(parts) or "false"

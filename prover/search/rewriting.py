@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from prover.kernel.formulas import formula, negation, nonnegative, zero
+from prover.kernel.formulas import MAGNITUDES, formula, negation, nonnegative, zero
 from prover.kernel.functions import inverse
 from prover.kernel.polys import ONE, ZERO, Monomial, Poly
 from prover.kernel.rules import Step
 from prover.search import steps
-from prover.search.algebra import divide
+from prover.search.algebra import divide, only_term
 
 
 class Rewrite(NamedTuple):
@@ -20,13 +20,15 @@ class Rewrite(NamedTuple):
 
     @classmethod
     def by(cls, old: Poly, proof: Step) -> "Rewrite":
+        """From a proof of old - new = 0."""
         return cls(old, old - proof.conclusion.poly, proof)
 
     @property
     def equation(self) -> Step:
-        return self.proof or steps.combine(zero(ZERO))
+        return self.proof or steps.evident(zero(ZERO))
 
     def then(self, after: "Rewrite") -> "Rewrite":
+        """This rewrite, followed by one that starts where it ends."""
         if after.new is after.old:
             return self
         scale = self.scale * after.scale
@@ -52,6 +54,10 @@ class Rewrite(NamedTuple):
         result, cofactor = divide(p, base, self.new)
         return Rewrite(p, result, self.proof and steps.combine(zero(p - result), (cofactor, self.proof)))
 
+    def using(self, equation: "Rewrite") -> "Rewrite":
+        """This rewrite, followed by an equation whose left side is one monomial."""
+        return self.then(equation.replacing(self.new, only_term(equation.old)))
+
     def carry(self, fact: Step) -> Step:
         """Turn a fact about the old polynomial into the same fact about the new."""
         op = fact.conclusion.op
@@ -63,8 +69,13 @@ class Rewrite(NamedTuple):
             return steps.discharge(goal, steps.clash(fact, vanishes))
         if op == "integer":
             return steps.axiom("integer_equal", [self.old, self.new], fact, self.equation)
-        if op not in ("bounded", "small", "huge"):
-            return steps.combine(goal, (self.scale, fact), *self._times(-ONE))
+        if op in MAGNITUDES:
+            return self._carry_magnitude(fact)
+        return steps.combine(goal, (self.scale, fact), *self._times(-ONE))
+
+    def _carry_magnitude(self, fact: Step) -> Step:
+        """The new lies between the old and itself."""
+        op = fact.conclusion.op
         above, below = (steps.combine(nonnegative((self.new - self.old) * s), *self._times(-ONE * s)) for s in (1, -1))
         if op == "huge":
             nothing = steps.axiom("small_is_bounded", [ZERO], steps.axiom("small_zero", []))

@@ -6,6 +6,7 @@ returns the proof of the goal. Subgoals that a sample point breaks are dropped a
 
 import heapq
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
@@ -13,11 +14,11 @@ from typing import NamedTuple
 from prover.kernel.errors import TooLarge
 from prover.kernel.formulas import SIGNS, TRUE, Formula, formula
 from prover.kernel.rules import Step
-from prover.search.algebra import weight
-from prover.search.context import Context
+from prover.search.costs import weight
+from prover.search.facts.context import Context
 from prover.search.rewriting import Rewrite
 
-POSTPONEMENT = 2.5
+POSTPONEMENT = 2.5  # for the rivals of a lossless move, and for a goal that is defined at no sample point
 VARIETY = 0.45  # each further move of one tactic has to wait longer, so that the other tactics get their turn
 CARRIED = 0.6  # the share of a move's cost that its subgoals inherit
 PROGRESS = 0.3  # a move that has had one subgoal proved is likely to be the right one
@@ -29,6 +30,7 @@ class Goal(NamedTuple):
 
 
 Attempt = Generator[Goal, Step, Step | None]
+Derivation = Generator[Goal, Step, Step]  # an attempt that cannot fail once its subgoals are proved
 
 
 class Move(NamedTuple):
@@ -46,11 +48,11 @@ class Tactic(NamedTuple):
 @dataclass(eq=False)
 class _Node:
     goal: Goal
-    depth: float
-    waiting: list[tuple["_Node", Move, Rewrite | None]] = field(default_factory=list)
-    shelved: list[tuple[float, Tactic | Move]] = field(default_factory=list)
+    depth: float  # the cost of the moves that led here
     proof: Step | None = None
-    committed: bool = False
+    waiting: list[tuple["_Node", Move, Rewrite | None]] = field(default_factory=list)  # the moves that asked for it
+    shelved: list[tuple[float, Tactic | Move]] = field(default_factory=list)  # work put by while nothing needs it
+    committed: bool = False  # a lossless move has begun
     postponed: list[Tactic | Move] = field(default_factory=list)
 
 
@@ -58,7 +60,7 @@ class Search:
     """One search, which can be run for some steps at a time."""
 
     def __init__(self, tactics: Mapping[str, Sequence[Tactic]], context: Context, goal: Formula | Attempt) -> None:
-        self._tactics, self._budget = tactics, context.engine.budget
+        self._tactics, self._budget = tactics, context.budget
         self._nodes: dict[Goal, _Node] = {}
         self._queue: list[tuple[float, int, _Node, Tactic | Move]] = []
         self._tickets = count()
@@ -71,16 +73,13 @@ class Search:
             priority, _, node, work = heapq.heappop(self._queue)
             if not self._wanted(node, set()):
                 node.shelved.append((priority, work))
-                continue
-            if node.committed and work not in node.postponed:
+            elif node.committed and work not in node.postponed:
                 node.postponed.append(work)
                 self._push(priority + POSTPONEMENT, node, work)
-                continue
-            self._budget.spend(0.3)
-            try:
-                self._work_on(node, work)
-            except (TooLarge, ZeroDivisionError):
-                continue
+            else:
+                self._budget.spend(0.3)
+                with suppress(TooLarge, ZeroDivisionError):
+                    self._work_on(node, work)
         return self._root.proof
 
     def _work_on(self, node: _Node, work: Tactic | Move) -> None:
@@ -89,16 +88,18 @@ class Search:
             self._advance(node, work, None)
             return
         here = weight(node.goal.formula.poly)
-        offers = [
-            (move.cost + (here if move.outlook is None else move.outlook), move) for move in work.moves(*node.goal)
-        ]
-        for rank, (priority, move) in enumerate(sorted(offers, key=lambda offer: offer[0])):
-            self._push(node.depth + priority + VARIETY * rank, node, move._replace(cost=move.cost + VARIETY * rank))
+
+        def price(move: Move) -> float:
+            return move.cost + (here if move.outlook is None else move.outlook)
+
+        for rank, move in enumerate(sorted(work.moves(*node.goal), key=price)):
+            self._push(node.depth + price(move) + VARIETY * rank, node, move._replace(cost=move.cost + VARIETY * rank))
 
     def _push(self, priority: float, node: _Node, work: Tactic | Move) -> None:
         heapq.heappush(self._queue, (priority, next(self._tickets), node, work))
 
     def _wanted(self, node: _Node, seen: set[_Node]) -> bool:
+        """Whether the root still waits for this node."""
         seen.add(node)
         parents = (parent for parent, _, _ in node.waiting if parent not in seen)
         return not node.proof and (node is self._root or any(self._wanted(parent, seen) for parent in parents))
@@ -114,6 +115,7 @@ class Search:
                 self._settle(node, finished.value)
 
     def _request(self, goal: Goal, depth: float, parent: _Node, move: Move) -> Step | None:
+        """The proof of a subgoal, if it needs no search. Otherwise the move waits for it, for ever if it is false."""
         context, f = goal
         if proof := context.proved.get(f) or (None if f.free else context.at_once(f)):
             return proof
@@ -141,9 +143,8 @@ class Search:
         node.proof = node.goal.context.proved[proof.conclusion] = proof
         for parent, move, rewrite in node.waiting:
             if not parent.proof:
-                self._advance(
-                    parent, move._replace(cost=move.cost - PROGRESS), rewrite.carry_back(proof) if rewrite else proof
-                )
+                as_asked = rewrite.carry_back(proof) if rewrite else proof
+                self._advance(parent, move._replace(cost=move.cost - PROGRESS), as_asked)
 
 
 def _just(goal: Goal) -> Attempt:

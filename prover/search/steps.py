@@ -45,6 +45,11 @@ def detach(rule: Step, antecedent: Step) -> Step:
     return Step("detach", rule.conclusion.parts[1], (rule, antecedent))
 
 
+def cut(fact: Step, reached: Step) -> Step:
+    """Replace the assumption of a fact by its proof."""
+    return detach(implication(fact.conclusion, reached), fact)
+
+
 def cases(choice: Step, *branches: Step) -> Step:
     return Step("cases", branches[0].conclusion, (choice, *branches))
 
@@ -119,6 +124,23 @@ def rewrite(p: Poly, equations: Mapping[Atom, Step]) -> Step:
 
 def integral(p: Poly) -> Step:
     return Step("integral", fm.integer(p))
+
+
+def is_evident(f: Formula) -> bool:
+    """Whether the normal form alone shows it."""
+    match f.op:
+        case "positive":
+            return f.poly.evidently_positive()
+        case "nonnegative":
+            return f.poly.evidently_nonnegative()
+        case "integer":
+            return evidently_integer(f.poly)
+    return f.op == "zero" and not f.poly
+
+
+def evident(f: Formula) -> Step:
+    """The proof of a formula that `is_evident`."""
+    return integral(f.poly) if f.op == "integer" else combine(f)
 
 
 def limit(goal: Formula, reached: Step, limits: Sequence[Step] = ()) -> Step:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-SIGNIFICANT = 10**6
+EXACT_BELOW = 2**64
+SIGNIFICANT = 10**6  # past that, a threshold is found to one part in this
 _PROBES = sorted(
     {
         *range(33),
@@ -16,14 +17,26 @@ _PROBES = sorted(
 def guesses(holds: Callable[[int], bool]) -> Iterator[int]:
     """The least whole number past the last failure that is seen, and then some larger ones."""
     failed = next((n for n in reversed(_PROBES) if not holds(n)), None)
-    if failed == _PROBES[-1]:
-        return
-    low, high = (-1, 0) if failed is None else (failed, _PROBES[_PROBES.index(failed) + 1])
-    while high - low > 1 and (high < 2**64 or (high - low) * SIGNIFICANT > high):
-        middle = (low + high) // 2 if high < 4 * max(low, 1) else 1 << (low.bit_length() + high.bit_length()) // 2 - 1
-        middle = middle if low < middle < high else (low + high) // 2
+    if failed != _PROBES[-1]:
+        least = 0 if failed is None else _bisect(holds, failed, _PROBES[_PROBES.index(failed) + 1])
+        yield from (least, 2 * least + 2, 16 * least + 16)
+
+
+def _bisect(holds: Callable[[int], bool], low: int, high: int) -> int:
+    """It fails at low, and holds at high."""
+    while high - low > 1 and (high < EXACT_BELOW or (high - low) * SIGNIFICANT > high):
+        middle = _middle(low, high)
         low, high = (low, middle) if holds(middle) else (middle, high)
-    if high >= 2**64:
-        unit = 10 ** (int(high.bit_length() * 0.30103) - 4)
-        high += -high % unit
-    yield from (high, 2 * high + 2, 16 * high + 16)
+    return high if high < EXACT_BELOW else _rounded_up(high)
+
+
+def _middle(low: int, high: int) -> int:
+    """On a log scale, if they are far apart."""
+    power = 1 << ((low.bit_length() + high.bit_length()) // 2 - 1)
+    return power if high >= 4 * max(low, 1) and low < power < high else (low + high) // 2
+
+
+def _rounded_up(n: int) -> int:
+    """To four or five digits."""
+    unit: int = 10 ** (int(n.bit_length() * 0.30103) - 4)
+    return n + -n % unit

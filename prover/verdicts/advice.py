@@ -11,7 +11,7 @@ from prover.kernel.intervals import Enclosure
 from prover.kernel.meaning import as_variable, domain, relation, value
 from prover.kernel.polys import Poly
 from prover.kernel.replay import Model
-from prover.search.points import truth
+from prover.search.constants import truth
 from prover.syntax.formulas import Bound, Comparison, Holds, Inclusion, Relation, terms_in
 from prover.syntax.printer import text
 from prover.theory.goals import Goal

@@ -11,8 +11,8 @@ from prover.kernel.intervals import Enclosure
 from prover.kernel.meaning import relation, value
 from prover.kernel.replay import Model
 from prover.kernel.terms import Term, number
+from prover.search.constants import truth
 from prover.search.display import poly_term
-from prover.search.points import truth
 from prover.syntax.formulas import Comparison, Relation
 from prover.syntax.printer import text
 from prover.theory.premises import Premise

@@ -7,7 +7,8 @@ import math
 
 from prover.kernel import functions as fn
 from prover.kernel.polys import BINDERS, ONE, ZERO, Atom, Poly, from_factors, lift, total
-from prover.search.algebra import at, roots, terms_of
+from prover.search.algebra import at, terms_of
+from prover.search.solving import roots
 
 _UNKNOWN = fn.variable("#unknown")
 

@@ -7,25 +7,28 @@ from prover.kernel.formulas import FALSE, Formula, at_infinity, at_zero, both, f
 from prover.kernel.polys import Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import at, variables, weight
-from prover.search.context import Context
-from prover.search.limits import rows
+from prover.search.algebra import at, variables
+from prover.search.costs import weight
+from prover.search.facts.context import Context
+from prover.search.limits import magnitudes
 from prover.search.limits.expansion import Unknown
 from prover.search.limits.growth import Undecided
 from prover.search.limits.scope import Scope
 from prover.search.scheduler import Attempt, Goal, Move
-from prover.search.tactics.calculus import MAX_SLIDES, abstracted, rise, slopes
+from prover.search.tactics.calculus import abstracted, may_slide, rise, slopes
 from prover.search.tactics.moves import restated_as
 
 
 def slide_to_limit(context: Context, goal: Formula) -> Iterator[Move]:
-    x = context.fresh("t", False, goal)
+    """For a positive variable that stands inside some function. The names are those of `calculus`."""
+    if not may_slide(context):
+        return
+    x = context.fresh("t", goal)
     t = steps.fresh("s", context.mentioned | goal.free | {x})
-    for v in variables(goal.poly) if context.history.count("slide") < MAX_SLIDES else ():
-        here = context.algebra.normal(v.poly).new
-        if not fn.positive_term(here) or all(
-            a.op == "variable" for a in abstracted(goal.poly, v, x).atoms if x in a.free
-        ):
+    for v in variables(goal.poly):
+        if not fn.positive_term(here := context.written(v)):
+            continue
+        if all(a.op == "variable" for a in abstracted(goal.poly, v, x).atoms if x in a.free):
             continue
         for f, slope in slopes(context, goal.poly, v, x):
             for side, limit in ((1, at_zero(t, FALSE)), (-1, at_infinity(t, FALSE))):
@@ -52,7 +55,7 @@ def _slid(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, limit: 
     gains = [gained]
     if last_stretch:
         risen = yield from rise(context, f * side, x, (halfway, here)[::side], strict=True)
-        gains.append(laws.cut(steps.combine(positive((here - halfway) * side)), risen))
+        gains.append(steps.cut(steps.combine(positive((here - halfway) * side)), risen))
     return restated_as(context, goal, steps.add_up(formula(goal.op, at(f, x, here)), start, *gains))
 
 
@@ -65,8 +68,8 @@ def _above_limit(scope: Scope, limit: Formula, f: Poly, x: Atom, here: Poly, app
     sign, order = scope.signs[limit.bound], scope.at_once(on_the_way.parts[1])
     if not order:
         return None
-    risen = laws.cut(steps.conjoin(sign, order), laws.cut(order, risen))
+    risen = steps.cut(steps.conjoin(sign, order), steps.cut(order, risen))
     gap = laws.wrapping(steps.assume(negation(goal)))
-    near = rows.by("small_below_one", scope.growth.small_times(approach, -fn.inverse(gap.old)))
+    near = scope.growth.below_one(approach, -fn.inverse(gap.old))
     absurd = steps.combine(FALSE, (gap.old, near), (1, risen), (-1, gap.equation))
-    return steps.discharge(goal, rows.never(steps.limit(limit, absurd), scope.outside.fresh("u", False, goal)))
+    return steps.discharge(goal, magnitudes.never(steps.limit(limit, absurd), scope.outside.fresh("u", goal)))

@@ -11,8 +11,8 @@ from prover.kernel.formulas import bounded, formula, nonnegative, positive, zero
 from prover.kernel.polys import BINDERS, ONE, ZERO, Atom, Poly, lift
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import only_term
-from prover.search.limits import rows
+from prover.search.algebra import ROUNDINGS, only_term
+from prover.search.limits import magnitudes
 from prover.search.rewriting import Rewrite, unchanged
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ class Expansions:
         self.ranges: list[Step] = []  # bounds on the atoms that are bounded but have no limit
 
     def unfolded(self, p: Poly, keep_levels: bool = False) -> Rewrite:
+        """p with each moving atom replaced by its definition, until only powers and bounded atoms are left."""
         growth, result = self._growth, unchanged(p)
         while a := next((a for a in reversed(result.new.atoms) if self._is_folded(a, keep_levels)), None):
             growth.spend(result.new)
@@ -59,8 +60,8 @@ class Expansions:
         if a.op == "log":
             inner = a.args[0].atom
             return self._stirling(inner.args[0]) if inner and inner.op == "factorial" else self._logarithm(a.args[0])
-        if a.op in ("floor", "ceil"):
-            within, beyond = steps.parts(steps.axiom(a.op, a.args))
+        if a.op in ROUNDINGS:
+            within, beyond = laws.rounding_bounds(a)
             return self._remainder(within, beyond).times(ONE * (-1 if a.op == "floor" else 1)).plus(a.args[0])
         if a.op == "factorial" and (known := self._growth.scope.instance("factorial_positive", *a.args)):
             return laws.wrapping(known).reversed()
@@ -89,7 +90,9 @@ class Expansions:
         held, equation = fn.hold(r), steps.axiom("hold", [r])
         above = steps.combine(nonnegative(held), (1, above), (1, equation))
         below = steps.combine(formula(below.conclusion.op, 1 - held), (1, below), (-1, equation))
-        self.bounded[held.atoms[0]] = rows.trapped(held, rows.NOTHING, steps.assume(bounded(ONE)), above, below)
+        self.bounded[held.atoms[0]] = magnitudes.trapped(
+            held, magnitudes.NOTHING, steps.assume(bounded(ONE)), above, below
+        )
         self.ranges += [above, below]
         return Rewrite(held, r, equation).reversed()
 
@@ -121,7 +124,7 @@ class Expansions:
         u = q * fn.inverse(leading) - 1
         shown = Rewrite.by(u, steps.combine(zero(u - nearly.conclusion.poly), (over, term.equation)))
         visible, tiny = growth.visibly_small(shown.carry_back(nearly))
-        above = rows.by("small_below_one", growth.small_times(tiny, -ONE))
+        above = growth.below_one(tiny, -ONE)
         factored = visible.plus(ONE).then(laws.wrapping(above).reversed()).times(leading)
         series = Rewrite.by(fn.log(visible.new + 1), steps.axiom("log_tail_first", [visible.new], above))
         self._admit("log_tail", 1, tiny)
@@ -136,12 +139,13 @@ class Expansions:
         return first.then(self.tail(self._admit("exp_tail", 0, tiny)).next_term)
 
     def _admit(self, op: str, k: int, tiny: Step) -> Atom:
+        """Make a tail known as a bounded atom."""
         u = tiny.conclusion.poly
         tail = fn.BUILDERS[op](lift(k), u)
         if (a := tail.atoms[0]) not in self.bounded:
             above, below = (self._row(f"{op}_{row}", k, tiny) for row in ("positive", "near_zero"))
             self._small_argument[a] = tiny
-            self.bounded[a] = rows.trapped(tail, rows.NOTHING, steps.assume(bounded(ONE * 2)), above, below)
+            self.bounded[a] = magnitudes.trapped(tail, magnitudes.NOTHING, steps.assume(bounded(ONE * 2)), above, below)
         return a
 
     def _row(self, name: str, k: int, tiny: Step) -> Step:
@@ -149,17 +153,17 @@ class Expansions:
         u, guards = tiny.conclusion.poly, []
         for guard in ROWS[name](lift(k), u)[0]:
             if guard.op == "integer" or guard.poly.value is not None:
-                guards.append(steps.integral(guard.poly) if guard.op == "integer" else steps.combine(guard))
+                guards.append(steps.evident(guard))
             else:
                 side = -2 if (guard.poly - u).value is not None else 2
-                near = rows.by("small_below_one", self._growth.small_times(tiny, ONE * side))
+                near = self._growth.below_one(tiny, ONE * side)
                 guards.append(steps.combine(guard, (fmpq(1, 2), near)))
         return steps.axiom(name, [lift(k), u], *guards)
 
     def admit_unknown(self, a: Atom, size: Step) -> None:
         """A variable of which it is only known that it is bounded, or small."""
         is_small = size.conclusion.op == "small"
-        self.bounded[a] = rows.by("small_is_bounded", size) if is_small else size
+        self.bounded[a] = magnitudes.by("small_is_bounded", size) if is_small else size
         if is_small:
             self._tails[a] = Tail(ZERO, unchanged(a.poly), size)
 
@@ -180,9 +184,7 @@ class Expansions:
             k, tiny = fn.whole(a.args[0]) or 0, self._small_argument[a]
             limit, side = (fmpq(1, math.factorial(k)), 1) if a.op == "exp_tail" else (fmpq(1, k), -1)
             rest = self._growth.small_times(tiny, self._admit(a.op, k + 1, tiny).poly * side)
-            equation = steps.combine(
-                zero(a.poly - limit - rest.conclusion.poly), (limit, self._row(f"{a.op}_next", k, tiny))
-            )
-            next_term = Rewrite.by(a.poly, equation)
+            law = self._row(f"{a.op}_next", k, tiny)
+            next_term = Rewrite.by(a.poly, steps.combine(zero(a.poly - limit - rest.conclusion.poly), (limit, law)))
             self._tails[a] = Tail(lift(limit), next_term, next_term.plus(-lift(limit)).carry_back(rest))
         return self._tails[a]

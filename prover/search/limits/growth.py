@@ -14,7 +14,7 @@ from prover.kernel.polys import ONE, ZERO, Atom, Poly, total
 from prover.kernel.rules import Step
 from prover.search import laws, steps
 from prover.search.algebra import divide, grouped, only_term, part_of, terms_of
-from prover.search.limits import rows
+from prover.search.limits import magnitudes
 from prover.search.limits.expansion import Expansions, Unknown
 from prover.search.limits.levels import Levels
 from prover.search.rewriting import Rewrite, unchanged
@@ -39,6 +39,10 @@ class Lead(NamedTuple):
     proof: Step
     expansion: Rewrite
 
+    @classmethod
+    def of_zero(cls, expansion: Rewrite) -> "Lead":
+        return cls(ZERO, ONE, expansion.carry_back(magnitudes.VANISHED), expansion)
+
 
 class Size(NamedTuple):
     """direction * p is huge; or the direction is 0, and p - limit is small."""
@@ -60,11 +64,12 @@ class Growth:
         return not self.scope.moving.isdisjoint(p.free)
 
     def spend(self, p: Poly) -> None:
-        self.scope.engine.budget.spend(0.1 + len(p.terms) / 20)
+        self.scope.budget.spend(0.1 + len(p.terms) / 20)
         if len(p.terms) > MAX_TERMS:
             raise Unknown(p)
 
     def _is_scale(self, a: Atom) -> bool:
+        """Whether it is an exponential that moves. A product of these is a *power*, and sets the order of a term."""
         return a.positive and not self.scope.moving.isdisjoint(a.free)
 
     # Magnitudes that can be read off term by term
@@ -76,7 +81,7 @@ class Growth:
             self.spend(p)
             groups = grouped(p, lambda a: not self.scope.moving.isdisjoint(a.free))
             terms = (self._bounded_term(term, coefficient) for term, coefficient in groups.items())
-            self._bounded[p] = rows.total("bounded", terms)
+            self._bounded[p] = magnitudes.total("bounded", terms)
         return self._bounded[p]
 
     def _bounded_term(self, term: Poly, coefficient: Poly) -> Step:
@@ -88,11 +93,12 @@ class Growth:
             if (size := self.size(exponent)).direction > 0:
                 raise Unknown(term)
             if size.direction:
-                factors.append(rows.by("small_is_bounded", rows.decay(size.proof)))
+                factors.append(magnitudes.by("small_is_bounded", magnitudes.decay(size.proof)))
             else:
-                factors.append(rows.by("bounded_exp", self.bounded_in_the_limit(exponent)))
-        factors += [] if coefficient == ONE and factors else [steps.assume(bounded(coefficient))]
-        return reduce(lambda a, b: rows.by("bounded_product", a, b), factors)
+                factors.append(magnitudes.by("bounded_exp", self.bounded_in_the_limit(exponent)))
+        if coefficient != ONE or not factors:
+            factors.append(steps.assume(bounded(coefficient)))
+        return reduce(lambda a, b: magnitudes.by("bounded_product", a, b), factors)
 
     def bounded_in_the_limit(self, p: Poly) -> Step:
         if (size := self.size(p)).direction:
@@ -100,13 +106,19 @@ class Growth:
         return self.bounded_near(size)
 
     def bounded_near(self, size: Size) -> Step:
-        return rows.by("bounded_sum", rows.by("small_is_bounded", size.proof), self.bounded(size.limit))
+        """What has a limit is bounded."""
+        return magnitudes.by("bounded_sum", magnitudes.by("small_is_bounded", size.proof), self.bounded(size.limit))
 
     def small_times(self, tiny: Step, factor: Poly) -> Step:
+        """tiny * factor is small, for a bounded factor."""
         if not tiny.conclusion.poly or not factor:
-            return rows.VANISHED
-        self.scope.engine.budget.spend(len(tiny.conclusion.poly.terms) * len(factor.terms) / 100)
-        return tiny if factor == ONE else rows.by("small_product", tiny, self.bounded(factor))
+            return magnitudes.VANISHED
+        self.scope.budget.spend(len(tiny.conclusion.poly.terms) * len(factor.terms) / 100)
+        return tiny if factor == ONE else magnitudes.by("small_product", tiny, self.bounded(factor))
+
+    def below_one(self, tiny: Step, factor: Poly) -> Step:
+        """tiny * factor < 1, for a bounded factor."""
+        return magnitudes.by("small_below_one", self.small_times(tiny, factor))
 
     def visibly_small(self, tiny: Step) -> tuple[Rewrite, Step]:
         """Expand a small quantity until each of its terms is small."""
@@ -141,11 +153,13 @@ class Growth:
         return self._leads[p]
 
     def _lead(self, p: Poly) -> Lead:
+        if self._nesting >= MAX_NESTING:
+            raise Unknown(p)
         expansion = unchanged(p)
-        for attempt in range(MAX_REFINEMENTS if self._nesting < MAX_NESTING else 0):
+        for attempt in range(MAX_REFINEMENTS):
             expansion = expansion.then(self.expansions.unfolded(expansion.new))
             if not (q := expansion.new):
-                return Lead(ZERO, ONE, expansion.carry_back(rows.VANISHED), expansion)
+                return Lead.of_zero(expansion)
             self.spend(q)
             groups = grouped(q, self._is_scale)
             tied = self._largest(list(groups))
@@ -153,36 +167,31 @@ class Growth:
             ratios = {power: self.size(fn.log(power) - fn.log(scale)) for power in tied}
             coefficient = total(self._limit(groups[power]) * fn.exp(ratios[power].limit) for power in tied)
             if coefficient and not self.scope.vanishes(coefficient):
-                proof = rows.total(
-                    "small", (self._approach(c, power * fn.inverse(scale)) for power, c in groups.items())
-                )
-                shifted = expansion.times(fn.inverse(scale)).plus(-coefficient)
-                return Lead(coefficient, scale, shifted.carry_back(proof), expansion)
+                over = fn.inverse(scale)
+                proof = magnitudes.total("small", (self._approach(c, power * over) for power, c in groups.items()))
+                return Lead(coefficient, scale, expansion.times(over).plus(-coefficient).carry_back(proof), expansion)
             if not attempt and not (cleared := self.scope.algebra.canonical(p)).new:
-                expansion = Rewrite(p, ZERO, cleared.carry_back(steps.combine(zero(ZERO))))
-                return Lead(ZERO, ONE, expansion.carry_back(rows.VANISHED), expansion)
+                return Lead.of_zero(Rewrite(p, ZERO, cleared.carry_back(steps.evident(zero(ZERO)))))
             expansion = expansion.then(self._refined(q, {power: groups[power] for power in tied}))
         raise Unknown(p)
 
     def _largest(self, powers: list[Poly]) -> list[Poly]:
         """The powers of the highest order. A comparison that depends on the parameters is put off while it can be."""
-        classes: list[list[Poly]] = []
+        classes: list[list[Poly]] = []  # each of one order, and none known to be below another
         doubts: dict[tuple[Poly, Poly], Undecided] = {}
         for power in powers:
-            verdicts = []
+            directions: list[int | None] = []
             for rival, *_ in classes:
                 try:
-                    verdicts.append(self.size(fn.log(power) - fn.log(rival)).direction)
+                    directions.append(self.size(fn.log(power) - fn.log(rival)).direction)
                 except Undecided as doubt:
-                    verdicts.append(2)
+                    directions.append(None)
                     doubts[rival, power] = doubt
-            if 0 in verdicts:
-                classes[verdicts.index(0)].append(power)
-            elif -1 not in verdicts:
-                classes = [
-                    *(rivals for rivals, verdict in zip(classes, verdicts, strict=True) if verdict == 2),
-                    [power],
-                ]
+            if 0 in directions:
+                classes[directions.index(0)].append(power)
+            elif -1 not in directions:
+                classes = [rivals for rivals, direction in zip(classes, directions, strict=True) if direction is None]
+                classes.append([power])
         if len(classes) > 1:
             raise doubts[classes[0][0], classes[1][0]]
         return classes[0]
@@ -200,6 +209,7 @@ class Growth:
             return True
 
     def _limit(self, coefficient: Poly) -> Poly:
+        """With each tail at its limit."""
         for a in filter(self.expansions.is_tail, coefficient.atoms):
             coefficient = divide(coefficient, only_term(a.poly), self.expansions.tail(a).limit)[0]
         return coefficient
@@ -210,15 +220,14 @@ class Growth:
         if size.direction:
             if size.direction > 0:
                 raise Unknown(ratio)
-            return self.small_times(rows.decay(size.proof), coefficient)
+            return self.small_times(magnitudes.decay(size.proof), coefficient)
         parts = []
         for a in filter(self.expansions.is_tail, coefficient.atoms):
             tail = self.expansions.tail(a)
             coefficient, cofactor = divide(coefficient, only_term(a.poly), tail.limit)
             parts.append(self.small_times(tail.converges, cofactor * ratio))
-        return rows.total(
-            "small", [*parts, self.small_times(self._near_one(size.proof), coefficient * fn.exp(size.limit))]
-        )
+        parts.append(self.small_times(self._near_one(size.proof), coefficient * fn.exp(size.limit)))
+        return magnitudes.total("small", parts)
 
     def _near_one(self, tiny: Step) -> Step:
         """exp(u) - 1 is small."""
@@ -238,12 +247,11 @@ class Growth:
                 expanded = series.times(coefficient * base * fn.exp(size.limit))
                 result = result.then(expanded.plus(result.new - expanded.old))
         for a in dict.fromkeys(a for c in tied.values() for a in c.atoms if self.expansions.is_tail(a)):
-            result = result.then(self.expansions.tail(a).next_term.replacing(result.new, only_term(a.poly)))
+            result = result.using(self.expansions.tail(a).next_term)
         for term, coefficient in grouped(result.new, lambda a: self.moves(a.poly)).items():
             if nothing := self.scope.vanishes(coefficient):
-                result = result.then(
-                    Rewrite(coefficient, ZERO, nothing).times(term).plus(result.new - coefficient * term)
-                )
+                dropped = Rewrite(coefficient, ZERO, nothing).times(term)
+                result = result.then(dropped.plus(result.new - dropped.old))
         if result.new == p:
             raise Unknown(p)
         return result
@@ -252,7 +260,7 @@ class Growth:
 
     def size(self, p: Poly) -> Size:
         if not self.moves(p):
-            return Size(0, p, rows.VANISHED)
+            return Size(0, p, magnitudes.VANISHED)
         if p not in self._sizes:
             self._sizes[p] = self._size(p)
         return self._sizes[p]
@@ -262,7 +270,7 @@ class Growth:
         with suppress(Unknown, Undecided):
             unfolded = self.expansions.unfolded(p)
             groups = grouped(unfolded.new, self._is_scale).items()
-            proof = rows.total("small", (self._approach(c, power) for power, c in groups))
+            proof = magnitudes.total("small", (self._approach(c, power) for power, c in groups))
             limit = unfolded.new - proof.conclusion.poly
             return Size(0, limit, unfolded.plus(-limit).carry_back(proof))
         return self.size(p)
@@ -275,24 +283,23 @@ class Growth:
         order = self.size(fn.log(lead.scale))
         if order.direction > 0:
             side, least, exceeds = self.away_from_zero(p)
-            shrinks = self.small_times(rows.decay(order.proof), lead.scale * fn.inverse(least))
+            shrinks = self.small_times(magnitudes.decay(order.proof), lead.scale * fn.inverse(least))
             grows = steps.axiom("huge_reciprocal", [fn.log(least)], shrinks)
-            return Size(side, ZERO, rows.at_least(grows, p * side, (1, exceeds)))
+            return Size(side, ZERO, magnitudes.at_least(grows, p * side, (1, exceeds)))
         limit = ZERO if order.direction else lead.coefficient * fn.exp(order.limit)
         if lead.scale == ONE:
             return Size(0, limit, lead.proof)
-        rest = (
-            self.small_times(rows.decay(order.proof), lead.coefficient)
-            if order.direction
-            else self.small_times(self._near_one(order.proof), limit)
-        )
-        return Size(0, limit, rows.total("small", [self.small_times(lead.proof, lead.scale), rest]))
+        if order.direction:
+            rest = self.small_times(magnitudes.decay(order.proof), lead.coefficient)
+        else:
+            rest = self.small_times(self._near_one(order.proof), limit)
+        return Size(0, limit, magnitudes.total("small", [self.small_times(lead.proof, lead.scale), rest]))
 
     def away_from_zero(self, p: Poly) -> tuple[int, Poly, Step]:
         """A side, a positive term of the order of p, and a proof that side * p exceeds that term."""
         lead = self.lead(p)
         side, floor, above = self.scope.lower_bound(lead.coefficient)
-        near = rows.by("small_below_one", self.small_times(lead.proof, fn.inverse(floor) * (-2 * side)))
+        near = self.below_one(lead.proof, fn.inverse(floor) * (-2 * side))
         least = floor * lead.scale / 2
         return side, least, steps.combine(positive(p * side - least), (least, near), (lead.scale, above))
 

@@ -5,7 +5,7 @@ from prover.kernel.functions import exp, log
 from prover.kernel.polys import ONE, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.limits import rows
+from prover.search.limits import magnitudes
 from prover.search.rewriting import Rewrite
 
 
@@ -14,7 +14,7 @@ class Levels:
         gone = steps.assume(far(limit))
         self._huge: list[Step] = []
         if limit.op == "at_infinity":
-            self.variable_is_positive = rows.is_positive(gone)
+            self.variable_is_positive = magnitudes.is_positive(gone)
             self._huge.append(_log_of_huge(gone))
         else:
             self.variable_is_positive, tiny = steps.parts(gone)
@@ -35,7 +35,10 @@ class Levels:
 
     def as_exponential(self, a: Atom, depth: int) -> Rewrite:
         """The atom of a level, in terms of the next."""
-        wrapping, side = laws.wrapping(rows.is_positive(self.huge(depth))), 1 if self.poly(depth) == a.poly else -1
+        wrapping, side = (
+            laws.wrapping(magnitudes.is_positive(self.huge(depth))),
+            1 if self.poly(depth) == a.poly else -1,
+        )
         return wrapping.reversed().times(ONE * side)
 
     def known_huge(self, p: Poly) -> Step | None:
@@ -46,18 +49,20 @@ class Levels:
         if len(depths) != 2 or p != self.poly(depths[0]) - self.poly(depths[1]):
             return None
         following = self.poly(depths[0] + 1)
-        outgrown = steps.parts(rows.by("exp_outgrows", self.huge(depths[0] + 1)))[1]
-        half = rows.by("small_below_one", rows.by("small_product", outgrown, steps.assume(bounded(ONE * 2))))
+        outgrown = steps.parts(magnitudes.by("exp_outgrows", self.huge(depths[0] + 1)))[1]
+        half = magnitudes.by(
+            "small_below_one", magnitudes.by("small_product", outgrown, steps.assume(bounded(ONE * 2)))
+        )
         summands: list[steps.Summand] = [(exp(following), half), (-1, self._wrapping(depths[0]))]
         for depth in range(depths[0] + 1, depths[1]):
             summands += [(1, steps.axiom("exp_tangent", [self.poly(depth + 1)])), (-1, self._wrapping(depth))]
-        return rows.at_least(self.huge(depths[0] + 1), p, *summands)
+        return magnitudes.at_least(self.huge(depths[0] + 1), p, *summands)
 
     def _wrapping(self, depth: int) -> Step:
-        return laws.wrapping(rows.is_positive(self.huge(depth))).equation
+        return laws.wrapping(magnitudes.is_positive(self.huge(depth))).equation
 
 
 def _log_of_huge(huge: Step) -> Step:
-    wrapped = laws.wrapping(rows.is_positive(huge)).carry_back(huge)
+    wrapped = laws.wrapping(magnitudes.is_positive(huge)).carry_back(huge)
     u = log(wrapped.conclusion.poly)
     return steps.axiom("huge_exponent", [u], steps.axiom("reciprocal_of_huge", [u], wrapped))

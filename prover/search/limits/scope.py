@@ -8,10 +8,10 @@ from prover.kernel.formulas import SIGNS, Formula, integer, nonnegative, positiv
 from prover.kernel.polys import ONE, ZERO, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import terms_of
+from prover.search.algebra import RELATIONS, terms_of
 from prover.search.constants import nearby_integers
-from prover.search.context import Context
-from prover.search.lemmas import ABOUT
+from prover.search.facts.context import Context
+from prover.search.facts.lemmas import ABOUT
 from prover.search.limits.expansion import Unknown
 from prover.search.limits.growth import Growth, Undecided
 from prover.search.limits.levels import Levels
@@ -27,7 +27,7 @@ class Scope(Context):
         self.limit = limit
         self.about_calls: list[Step] = []
         self.growth = Growth(self, levels)
-        super().__init__(outside.engine, [levels.variable_is_positive], outside, outside.guide)
+        super().__init__(outside.toolkit, [levels.variable_is_positive], outside, outside.guide)
 
     def at_once(self, goal: Formula) -> Step | None:
         if self.moving.isdisjoint(goal.free):
@@ -54,9 +54,9 @@ class Scope(Context):
             signed = steps.add_up(positive(p * side), exceeds)
         if op == "nonzero":
             return laws.apart_from_zero(p, signed)
-        return (
-            None if op == "zero" or signed.conclusion.poly != p else signed if op == "positive" else laws.weaken(signed)
-        )
+        if op == "zero" or signed.conclusion.poly != p:
+            return None
+        return signed if op == "positive" else laws.weaken(signed)
 
     def quickly(self, goal: Formula) -> Step | None:
         return self.outside.quickly(goal) if self.moving.isdisjoint(goal.free) else self.at_once(goal)
@@ -65,6 +65,7 @@ class Scope(Context):
         return self.outside.plausible(*(goal for goal in goals if self.moving.isdisjoint(goal.free)))
 
     def sign(self, p: Poly) -> Step | None:
+        """Raises `Undecided` if the sign is that of a parameter, and is not known."""
         known = super().sign(p)
         if not known and p.free and self.moving.isdisjoint(p.free) and not self.vanishes(p):
             raise Undecided(self.outside.algebra.canonical(p).new)
@@ -86,7 +87,7 @@ class Scope(Context):
         """A side, a positive term whose reciprocal is bounded, and a proof that side * coefficient is at least that."""
         for side in (1, -1):
             if fn.positive_term(coefficient * side):
-                return side, coefficient * side, steps.combine(nonnegative(ZERO))
+                return side, coefficient * side, steps.evident(nonnegative(ZERO))
         if not self.growth.moves(coefficient):
             if coefficient and (signed := self.parameter_term(coefficient)):
                 side = 1 if fn.positive_term(signed.new) else -1
@@ -96,7 +97,9 @@ class Scope(Context):
         ranged = self.outside.extend(*self.growth.expansions.ranges)
         for term in (*terms_of(coefficient), ONE, -ONE):
             side = 1 if term.evidently_positive() else -1
-            for floor in (term * side / 2, term * side / 1000) if fn.positive_term(term * side) else ():
+            if not fn.positive_term(term * side):
+                continue
+            for floor in (term * side / 2, term * side / 1000):
                 if above := ranged.at_once(nonnegative(coefficient * side - floor)):
                     return side, floor, above
         raise Unknown(coefficient)
@@ -116,27 +119,31 @@ class Scope(Context):
         elif f.op == "implies" and (guard := self.at_once(f.parts[0])):
             for part in steps.parts(steps.detach(fact, guard)):
                 self.admit(part)
-        elif f.op in ("positive", "nonnegative", "zero"):
+        elif f.op in RELATIONS:
             self.proved[f] = fact
             self.about_calls.append(self.restate(fact))
 
     def facts_on_series(self, a: Atom) -> list[Step]:
+        """A closed form of a sum, or two bounds on it, once the moving variable is far enough."""
         past = self.beyond(2)
-        return [laws.cut(past, fact) for fact in enclosing_facts(self.outside.suppose(past.conclusion), a)]
+        return [steps.cut(past, fact) for fact in enclosing_facts(self.outside.suppose(past.conclusion), a)]
 
     def roundings(self, a: Atom) -> Iterator[Poly]:
-        """Peel off leading terms that are integers, until a constant is left."""
         yield from super().roundings(a)
+        if self.growth.moves(a.poly):
+            with suppress(Unknown, Undecided):
+                yield from self._integers_near(a.args[0])
+
+    def _integers_near(self, p: Poly) -> list[Poly]:
+        """Peel off leading terms that are integers, until a constant is left."""
         whole = ZERO
-        with suppress(Unknown, Undecided):
-            for _ in range(MAX_INTEGER_TERMS if self.growth.moves(a.poly) else 0):
-                rest = a.args[0] - whole
-                lead = self.growth.lead(rest)
-                if self.growth.size(fn.log(lead.scale)).direction <= 0:
-                    limit = self.growth.size(rest).limit
-                    near = [] if limit.free else nearby_integers(limit)
-                    yield from (whole + n for n in range(near[0] - 1, near[-1] + 2)) if near else ()
-                    return
-                whole += lead.coefficient * lead.scale
-                if not self.at_once(integer(whole)):
-                    return
+        for _ in range(MAX_INTEGER_TERMS):
+            lead = self.growth.lead(p - whole)
+            if self.growth.size(fn.log(lead.scale)).direction <= 0:
+                limit = self.growth.size(p - whole).limit
+                near = [] if limit.free else nearby_integers(limit)
+                return [whole + n for n in range(near[0] - 1, near[-1] + 2)] if near else []
+            whole += lead.coefficient * lead.scale
+            if not self.at_once(integer(whole)):
+                break
+        return []

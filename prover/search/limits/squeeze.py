@@ -6,8 +6,8 @@ from prover.kernel.formulas import Formula, formula, nonnegative
 from prover.kernel.polys import Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import steps
-from prover.search.algebra import divide, only_term
-from prover.search.limits import rows
+from prover.search.algebra import INEQUALITIES, divide, only_term
+from prover.search.limits import magnitudes
 from prover.search.limits.scope import Scope
 from prover.search.tactics.substitution import solved_for
 
@@ -40,9 +40,10 @@ def squeezed(scope: Scope, op: str, p: Poly, prove: Callable[[Formula], Step | N
 
     for low, above in beside(1):
         if op == "huge":
-            return rows.at_least(low, p, (1, above))
-        if op in ("positive", "nonnegative"):
+            return magnitudes.at_least(low, p, (1, above))
+        if op in INEQUALITIES:
             return steps.add_up(formula(op, p), low, above)
-        for high, below in beside(-1) if op in ("small", "bounded") else ():
+        if op in ("small", "bounded") and (upper := next(beside(-1), None)):
+            high, below = upper
             return steps.axiom(f"{op}_between", [low.conclusion.poly, p, high.conclusion.poly], low, high, above, below)
     return None

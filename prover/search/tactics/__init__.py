@@ -1,1 +1,1 @@
-"""Ways to reduce a goal to simpler ones. `table` lists them."""
+"""Ways to reduce a goal to simpler ones. `table` lists them, and `costs` says what their numbers mean."""

@@ -7,20 +7,21 @@ from flint import ctx, fmpq
 from prover.kernel import functions as fn
 from prover.kernel.formulas import Formula, formula, implies, nonnegative
 from prover.kernel.intervals import Enclosure, between
-from prover.kernel.polys import Atom, Poly
+from prover.kernel.polys import Atom, Poly, lift
 from prover.kernel.rules import Side, Step, box_formula, box_test, halves
 from prover.search import steps
-from prover.search.algebra import all_atoms, simplest_between, unwrapped, variables
+from prover.search.algebra import all_atoms, unwrapped, variables
 from prover.search.budget import Budget
 from prover.search.constants import rational_bounds
-from prover.search.context import Context
+from prover.search.facts.context import Context
+from prover.search.rationals import simplest_between
 from prover.search.scheduler import Attempt, Goal, Move
 from prover.search.tactics.moves import restated_as, touches_zero
 
 BITS = 128
 MAX_DEPTH = 45
-MAX_VARIABLES = 4
-ALLOWANCES = ((-0.5, 1), (0.3, 60), (2.5, 600), (5, 6000))  # the cost of a move, and the boxes that it may try
+MAX_VARIABLES, MAX_UNCUT_VARIABLES = 4, 8
+ALLOWANCES = [(-0.5, 1), (0.3, 60), (2.5, 600), (5, 6000)]  # the cost of a move, and the boxes that it may try
 Cut = tuple[int, fmpq] | None
 
 
@@ -36,36 +37,44 @@ def numeric_range(context: Context, x: Atom) -> tuple[fmpq | None, fmpq | None]:
 
 
 def by_intervals(context: Context, goal: Formula) -> Iterator[Move]:
+    """The same box is offered with ever more cuts, at ever higher cost."""
     p = unwrapped(goal.poly)
-    if not 0 < len(p.free) <= MAX_VARIABLES * 2:
+    if not 0 < len(p.free) <= MAX_UNCUT_VARIABLES:
         return
-    sides, values = [], {}
+    sides, logarithms = list[Side](), dict[Atom, Poly]()
     for x in variables(p):
         low, high = numeric_range(context, x)
         if low == 0 and x in context.signs and fn.log(x.poly).atom in all_atoms(p):
             # The box is closed, so reach towards 0 through the logarithm.
-            bounds = rational_bounds(fn.log(high + x.poly * 0)) if high else None
-            stand_in = context.fresh(f"log {x.name}", False, goal)
-            p, values[stand_in] = fn.substitute(p, {x: fn.exp(stand_in.poly)}), fn.log(x.poly)
-            x, low, high = stand_in, None, bounds[1] if bounds else None
-        sides.append((x, low, high))
+            bounds = rational_bounds(fn.log(lift(high))) if high else None
+            stand_in = context.fresh(f"log {x.name}", goal)
+            p, logarithms[stand_in] = fn.substitute(p, {x: fn.exp(stand_in.poly)}), fn.log(x.poly)
+            sides.append((stand_in, None, bounds[1] if bounds else None))
+        else:
+            sides.append((x, low, high))
 
     def attempt(allowance: int) -> Attempt:
         sign = formula(goal.op, p)
-        if (cuts := _bisect(sign, sides, allowance, context.engine.budget)) is None:
+        if (cuts := _bisect(sign, sides, allowance, context.budget)) is None:
             return None
         general = Step("enclose", implies(box_formula(sides), sign), (), (BITS, tuple(sides), tuple(cuts)))
-        for stand_in, value in values.items():
+        for stand_in, value in logarithms.items():
             general = steps.specialise(steps.generalise(stand_in, general), value)
-        return restated_as(context, goal, steps.detach(general, (yield Goal(context, general.conclusion.parts[0]))))
+        in_box = yield Goal(context, general.conclusion.parts[0])
+        return restated_as(context, goal, steps.detach(general, in_box))
 
-    bounded = all(low is not None and high is not None for _, low, high in sides)
-    tries = 1 if len(sides) > MAX_VARIABLES or touches_zero(context, goal.poly) else 4 if bounded else 2
-    for cost, allowance in ALLOWANCES[:tries]:
+    if len(sides) > MAX_VARIABLES or touches_zero(context, goal.poly):
+        allowances = ALLOWANCES[:1]  # cutting would never end
+    elif any(low is None or high is None for _, low, high in sides):
+        allowances = ALLOWANCES[:2]
+    else:
+        allowances = ALLOWANCES
+    for cost, allowance in allowances:
         yield Move(cost, attempt(allowance), None if allowance > 100 else 0)
 
 
 def _bisect(sign: Formula, sides: Sequence[Side], allowance: int, budget: Budget) -> list[Cut] | None:
+    """The cuts, depth first, after which the sign shows in every piece."""
     holds_in = box_test(sign, [x for x, _, _ in sides])
     cuts: list[Cut] = []
     boxes = [(sides, 0)]
@@ -90,6 +99,7 @@ def _fails_in_the_middle(p: Poly, box: Sequence[Side]) -> bool:
 
 
 def _middle(low: fmpq | None, high: fmpq | None) -> fmpq:
+    """A simple number near the middle, on a log scale if the side is long, or a step into one that has no end."""
     if low is not None and high is not None:
         if 0 < low < high / 64:
             return low * (1 << (high / low).floor().bit_length() // 2)

@@ -1,8 +1,11 @@
-"""Slide one quantity to a point where the goal is simpler, along a slope whose sign is proved."""
+"""Slide one quantity to a point where the goal is simpler, along a slope whose sign is proved.
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+Throughout, f is the goal with a fresh variable x in the place of that quantity, and `here` is the quantity itself.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import product
+from functools import partial
 
 from prover.kernel import functions as fn
 from prover.kernel.calculus import derivative
@@ -10,27 +13,19 @@ from prover.kernel.errors import Rejected, TooLarge
 from prover.kernel.formulas import Formula, formula, negation, nonnegative, positive
 from prover.kernel.polys import ONE, ZERO, Atom, Poly
 from prover.kernel.rules import Step, monotone_premises
-from prover.search import laws, lemmas, steps
-from prover.search.algebra import (
-    all_atoms,
-    at,
-    factors,
-    part_of,
-    powers_of,
-    roots,
-    unwrapped,
-    variables,
-    weight,
-)
-from prover.search.context import Context
-from prover.search.scheduler import Attempt, Goal, Move
-from prover.search.tactics.moves import TIE_PENALTY, beyond_failures, combined_weight, each, restated_as, touches_zero
+from prover.search import laws, steps
+from prover.search.algebra import all_atoms, at, factors, part_of, powers_of, unwrapped, variables
+from prover.search.costs import TIE_PENALTY, combined_weight
+from prover.search.facts import lemmas
+from prover.search.facts.context import Context
+from prover.search.scheduler import Attempt, Derivation, Goal, Move
+from prover.search.solving import roots
+from prover.search.tactics.moves import beyond_failures, restated_as, touches_zero
 
 SMOOTH = ("variable", "exp", "log", "inverse", "power", "pi")
 MAX_SLIDES = 7
-MAX_SCALINGS = 5
+MAX_SCALINGS, MAX_SCALED_TERMS = 5, 8
 SLIDE_COST = 0.9
-Proving = Generator[Goal, Step, Step]
 
 
 def rise(
@@ -39,8 +34,8 @@ def rise(
     x: Atom,
     ends: Sequence[Poly],
     strict: bool = False,
-    slope: Callable[[Context, Formula], Proving] | None = None,
-) -> Proving:
+    slope: Callable[[Context, Formula], Derivation] | None = None,
+) -> Derivation:
     """f(high) - f(low) >= 0, assuming high - low >= 0; or both strictly. `slope` may prove the sign of the slope."""
     low, high = ends
     order, smooth, rising = monotone_premises(f, x, low, high, strict)
@@ -61,14 +56,21 @@ def scalings(context: Context, p: Poly, target: Atom) -> Iterator[Poly]:
         return target in all_atoms(a.poly)
 
     yield p
-    divisors = [part_of(m, lambda a: a.positive and moves(a)) for m, _ in p.items] if len(p.terms) <= 8 else []
-    for a in p.atoms:  # a logarithm with a constant coefficient differentiates away
-        coefficient = powers_of(p, a).get(a.poly, ZERO) if a.op == "log" and moves(a) else ZERO
-        if any(map(moves, coefficient.atoms)) and (term := context.algebra.as_term(coefficient)):
-            divisors.insert(0, term.new if fn.positive_term(term.new) else -term.new)
+    divisors = []
+    if len(p.terms) <= MAX_SCALED_TERMS:
+        divisors = [part_of(m, lambda a: a.positive and moves(a)) for m, _ in p.items]
+    for a in p.atoms:
+        if a.op == "log" and moves(a):  # a logarithm with a constant coefficient differentiates away
+            coefficient = powers_of(p, a).get(a.poly, ZERO)
+            if any(map(moves, coefficient.atoms)) and (term := context.algebra.as_term(coefficient)):
+                divisors.insert(0, term.new if fn.positive_term(term.new) else -term.new)
     for divisor in list(dict.fromkeys(divisors))[:MAX_SCALINGS]:
         if divisor.free:
             yield p * fn.inverse(divisor)
+
+
+def may_slide(context: Context) -> bool:
+    return context.history.count("slide") < MAX_SLIDES
 
 
 def abstracted(p: Poly, target: Atom, x: Atom) -> Poly:
@@ -80,9 +82,9 @@ def abstracted(p: Poly, target: Atom, x: Atom) -> Poly:
 
 def slopes(context: Context, p: Poly, target: Atom, x: Atom) -> Iterator[tuple[Poly, Poly]]:
     """Multiples of p as functions of x, each with a positive multiple of its slope where x is the target."""
-    here, seen = context.algebra.normal(target.poly).new, {ZERO}
+    here, seen = context.written(target), {ZERO}
     for scaled in scalings(context, p, target):
-        context.engine.budget.spend(0.5 + len(p.terms) / 4)
+        context.budget.spend(0.5 + len(p.terms) / 4)
         with suppress(Rejected, TooLarge, ZeroDivisionError):
             f = abstracted(scaled, target, x)
             if (slope := context.algebra.canonical(at(derivative(f, x)[0], x, here)).new) not in seen:
@@ -91,8 +93,11 @@ def slopes(context: Context, p: Poly, target: Atom, x: Atom) -> Iterator[tuple[P
 
 
 def slide(context: Context, goal: Formula) -> Iterator[Move]:
-    x = context.fresh("t", False, goal)
-    for target in all_atoms(goal.poly) if context.history.count("slide") < MAX_SLIDES else ():
+    """Slide a variable, or an atom that has no derivative, such as a floor."""
+    if not may_slide(context):
+        return
+    x = context.fresh("t", goal)
+    for target in all_atoms(goal.poly):
         if target.free and (target.op == "variable" or target.op not in SMOOTH):
             for f, slope in slopes(context, goal.poly, target, x):
                 with suppress(TooLarge, ZeroDivisionError):
@@ -104,35 +109,37 @@ def _anchors(context: Context, f: Poly, x: Atom, target: Atom, slope: Poly) -> d
     if target.op == "variable":
         bounds = context.boundaries(target)
     else:
-        stand_in = [
-            fn.substitute(s.conclusion.poly, {target: x.poly}) for s in (*lemmas.about(context, target), *context.facts)
-        ]
-        bounds = [root for p in stand_in if x in p.free for root in roots(p, x)]
+        facts = (*lemmas.about(context, target), *context.facts)
+        in_x = [fn.substitute(fact.conclusion.poly, {target: x.poly}) for fact in facts]
+        bounds = [root for p in in_x if x in p.free for root in roots(p, x)]
     special = [ZERO, ONE, *(root for a in all_atoms(f) if a.op == "log" and x in a.free for root in roots(a.poly, x))]
     special += [y.poly for y in variables(f) if y is not x]
-    stationary = (
-        [root for piece, _ in factors(slope)[1] for root in roots(piece, target)] if target in slope.free else []
-    )
+    pieces = factors(slope)[1] if target in slope.free else []
+    stationary = [root for piece, _ in pieces for root in roots(piece, target)]
     found = dict.fromkeys(special, 0.5) | dict.fromkeys(stationary, 0.1) | dict.fromkeys(bounds, 0.0)
     return {anchor: cost for anchor, cost in found.items() if target not in all_atoms(anchor)}
 
 
 def _slides(context: Context, goal: Formula, f: Poly, x: Atom, target: Atom, slope: Poly) -> Iterator[Move]:
-    here, cost = context.algebra.normal(target.poly).new, SLIDE_COST
+    here = context.written(target)
     for anchor, extra in _anchors(context, f, x, target, slope).items():
-        points = context.points(slope, anchor, goal.poly)
+        points, cost = context.points(slope, anchor, goal.poly), SLIDE_COST + extra
         if not points.is_defined(anchor) or not points.agree(slope, here - anchor):
             continue
-        start = at(f, x, anchor)
-        if not points.is_defined(start) or not context.plausible(nonnegative(start)):
-            yield from beyond_failures(context, goal, cost + extra, [start]) if points.is_defined(start) else ()
+        if not points.is_defined(start := at(f, x, anchor)):
             continue
-        outlook = combined_weight([start, slope])
-        tied = touches_zero(context, start)
-        for strict in (False, True) if goal.op == "positive" else (False,):
-            penalty = TIE_PENALTY * (goal.op == "positive" and strict != tied)
-            if start or strict or goal.op == "nonnegative":
-                yield Move(cost + extra + penalty, _slid(context, goal, f, x, here, anchor, strict), outlook)
+        if not context.plausible(nonnegative(start)):
+            yield from beyond_failures(context, goal, cost, [start])
+            continue
+        outlook, tied = combined_weight([start, slope]), touches_zero(context, start)
+        slid = partial(_slid, context, goal, f, x, here, anchor)
+        if goal.op == "nonnegative":
+            yield Move(cost, slid(strict=False), outlook)
+            continue
+        # A strict goal is strict at the anchor, or else gains strictly on the way.
+        if start:
+            yield Move(cost + TIE_PENALTY * tied, slid(strict=False), outlook)
+        yield Move(cost + TIE_PENALTY * (not tied), slid(strict=True), outlook)
 
 
 def _slid(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, anchor: Poly, strict: bool) -> Attempt:
@@ -140,10 +147,10 @@ def _slid(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, anchor:
     sign = positive if strict else nonnegative
     start = yield Goal(context, formula("nonnegative" if strict else goal.op, at(f, x, anchor)))
 
-    def gain(side: int, order: Step) -> Generator[Goal, Step, Step]:
+    def gain(side: int, order: Step) -> Derivation:
         ends = (anchor, here) if side > 0 else (here, anchor)
         risen = yield from rise(context, f * side, x, ends, strict)
-        return steps.add_up(formula(goal.op, at(f, x, here)), start, laws.cut(order, risen))
+        return steps.add_up(formula(goal.op, at(f, x, here)), start, steps.cut(order, risen))
 
     for side in (1, -1):
         if context.plausible(nonnegative((here - anchor) * side)):
@@ -157,43 +164,3 @@ def _slid(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, anchor:
     upward = yield from gain(1, above)
     downward = yield from gain(-1, below if strict else laws.weaken(below))
     return restated_as(context, goal, laws.either_way(nonnegative(here - anchor), upward, downward))
-
-
-def between_ends(context: Context, goal: Formula) -> Iterator[Move]:
-    """What is concave in a variable is least at one of the ends of its range."""
-    x = context.fresh("t", False, goal)
-    for v in variables(goal.poly) if context.history.count("slide") < MAX_SLIDES else ():
-        here = context.algebra.normal(v.poly).new
-        bounds = [b for b in context.boundaries(v) if v not in b.free and context.points(b).is_defined(b)]
-        lows, highs = ([b for b in bounds if context.plausible(nonnegative((here - b) * side))] for side in (1, -1))
-        for scaled in scalings(context, goal.poly, v) if lows and highs else ():
-            with suppress(Rejected, TooLarge, ZeroDivisionError):
-                f = abstracted(scaled, v, x)
-                bend = at(derivative(derivative(f, x)[0], x)[0], x, here)
-                for ends in product(lows, highs) if x in f.free and context.plausible(nonnegative(-bend)) else ():
-                    values = [at(f, x, end) for end in ends]
-                    if all(context.points(p).is_defined(p) and context.plausible(nonnegative(p)) for p in values):
-                        yield Move(1.2, _concave(context, goal, f, x, here, ends), max(map(weight, [*values, bend])))
-
-
-def _concave(context: Context, goal: Formula, f: Poly, x: Atom, here: Poly, ends: tuple[Poly, Poly]) -> Attempt:
-    """If the slope here is upward, it was upward all the way from the lower end; and the reverse."""
-    slope = derivative(f, x)[0]
-    upward = steps.assume(nonnegative(at(slope, x, here)))
-    signs = {1: upward, -1: laws.weaken(steps.assume(negation(upward.conclusion)))}
-    branches = []
-    for side, end in zip((1, -1), ends, strict=True):
-
-        def steeper(inside: Context, claim: Formula, side: int = side) -> Proving:
-            y = inside.fresh("t", False, positive(f))
-            span = (x.poly, here)[::side]
-            order = yield Goal(inside, nonnegative(span[1] - span[0]))
-            fall = yield from rise(inside, -at(slope, x, y.poly), y, span)
-            return steps.add_up(claim, laws.cut(order, fall), signs[side])
-
-        start, order = yield from each(
-            Goal(context, formula(goal.op, at(f, x, end))), Goal(context, nonnegative((here - end) * side))
-        )
-        risen = yield from rise(context, f * side, x, (end, here)[::side], slope=steeper)
-        branches.append(steps.add_up(formula(goal.op, at(f, x, here)), start, laws.cut(order, risen)))
-    return restated_as(context, goal, laws.either_way(upward.conclusion, *branches))

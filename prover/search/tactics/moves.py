@@ -1,6 +1,6 @@
 """Shapes of move that several tactics share."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 
 import numpy as np
 
@@ -8,12 +8,12 @@ from prover.kernel.formulas import FALSE, Formula, formula, negation, nonnegativ
 from prover.kernel.polys import Poly
 from prover.kernel.rules import Step
 from prover.search import laws, steps
-from prover.search.algebra import variables, weight
-from prover.search.context import Context
-from prover.search.scheduler import Attempt, Goal, Move
+from prover.search.algebra import variables
+from prover.search.costs import TIE_PENALTY, combined_weight, weight
+from prover.search.facts.context import Context
+from prover.search.scheduler import Attempt, Derivation, Goal, Move
 
 Product = Sequence[Poly | Step]  # a polynomial is still to be shown nonnegative
-TIE_PENALTY = 1.5
 MAX_RANGE_SPLITS = 7
 FEW_VALUES = 8
 
@@ -25,9 +25,10 @@ def each(*goals: Goal) -> Generator[Goal, Step, list[Step]]:
     return proofs
 
 
-def combined_weight(subgoals: Sequence[Poly]) -> float:
-    heaviest, *others = sorted([0, *map(weight, subgoals)], reverse=True)
-    return heaviest + 0.15 * sum(others)
+def outright(prove: Callable[[], Step | None]) -> Attempt:
+    """An attempt with no subgoals, whose work waits for its turn."""
+    yield from ()
+    return prove()
 
 
 def touches_zero(context: Context, p: Poly) -> bool:
@@ -40,32 +41,37 @@ def as_sum(
     """The goal's polynomial is a sum of nonnegative products, plus multiples of equations."""
     products = tuple(product for product in products if all(product))
     open_parts = [p for product in products for p in product if isinstance(p, Poly) and not p.evidently_nonnegative()]
-    context.engine.budget.spend(sum(len(p.terms) for p in open_parts) / 50)
+    context.budget.spend(sum(len(p.terms) for p in open_parts) / 50)
     if goal.poly in open_parts:
         return
     if not context.plausible(*map(nonnegative, open_parts)):
         yield from beyond_failures(context, goal, cost, open_parts)
         return
     outlook = combined_weight(open_parts)
-
-    def attempt(strict: Product | None) -> Attempt:
-        wanted = [(p, product is strict) for product in products for p in product if isinstance(p, Poly)]
-        proofs = {}
-        for p, sharp in sorted(wanted, key=lambda need: -weight(need[0])):
-            proofs[p, sharp] = yield Goal(context, positive(p) if sharp else nonnegative(p))
-        summands = [[proofs[p, q is strict] if isinstance(p, Poly) else p for p in q] for q in products]
-        return steps.combine(goal, *((1, *facts) for facts in summands), *exact)
-
     if goal.op == "nonnegative":
-        yield Move(cost, attempt(None), outlook)
+        yield Move(cost, _summed(context, goal, products, None, exact), outlook)
         return
+    # A strict goal needs one product that is strictly positive.
     sharp = [q for q in products if all(isinstance(p, Poly) or p.conclusion.op == "positive" for p in q)]
-    ties = [any(isinstance(p, Poly) and touches_zero(context, p) for p in q) for q in sharp]
-    for rank, index in enumerate(sorted(range(len(sharp)), key=ties.__getitem__)[:2]):
-        yield Move(cost + TIE_PENALTY * ties[index] + rank, attempt(sharp[index]), outlook)
+    ties = [(any(isinstance(p, Poly) and touches_zero(context, p) for p in q), q) for q in sharp]
+    for rank, (tied, strict) in enumerate(sorted(ties, key=lambda tie: tie[0])[:2]):
+        yield Move(cost + TIE_PENALTY * tied + rank, _summed(context, goal, products, strict, exact), outlook)
 
 
-def _case(context: Context, goal: Formula, case: Formula, after: object) -> Generator[Goal, Step, Step]:
+def _summed(
+    context: Context, goal: Formula, products: Sequence[Product], strict: Product | None, exact: Sequence[steps.Summand]
+) -> Attempt:
+    """The hardest factor goes first, since it is the likeliest to fail."""
+    wanted = [(p, product is strict) for product in products for p in product if isinstance(p, Poly)]
+    proofs = {}
+    for p, sharp in sorted(wanted, key=lambda need: -weight(need[0])):
+        proofs[p, sharp] = yield Goal(context, positive(p) if sharp else nonnegative(p))
+    summands = [[proofs[p, q is strict] if isinstance(p, Poly) else p for p in q] for q in products]
+    return steps.combine(goal, *((1, *facts) for facts in summands), *exact)
+
+
+def _case(context: Context, goal: Formula, case: Formula, after: object) -> Derivation:
+    """Prove the goal in one case, or that the case cannot arise."""
     if context.plausible(negation(case)) and (never := context.quickly(negation(case))):
         return steps.discharge(goal, steps.clash(steps.assume(case), never))
     child = context.suppose(case, after=after)
@@ -81,6 +87,7 @@ def in_cases(context: Context, goal: Formula, fact: Formula, after: object = Non
 
 
 def in_sign_cases(context: Context, goal: Formula, p: Poly) -> Attempt:
+    """Prove the goal where p > 0, where p < 0 and where p = 0."""
     branches = []
     for case in (positive(p), positive(-p), zero(p)):
         branches.append((yield from _case(context, goal, case, p)))
@@ -105,13 +112,15 @@ def beyond_failures(context: Context, goal: Formula, cost: float, needed: Sequen
     """If a move fails only for the first values of an integer, deal with those apart."""
     if context.history.count("range") >= MAX_RANGE_SPLITS:
         return
-    points = context.points(*needed)
+    points, alone = context.points(*needed), len(goal.free) == 1
     fails = np.any([points.breaks(nonnegative(p)) for p in needed], axis=0)
-    for n in variables(goal.poly) if fails.mean() < 0.8 else ():
-        if n.integer:
-            values = points.coordinates[n]
-            cut, least = values[fails].max() + 1, values.min()
-            few = cut - least <= (FEW_VALUES if len(goal.free) > 1 else 1e6) and (values >= cut).mean() > 0.15
-            if few and abs(cut) < 1e9 and context.first_time((goal, n, cut)):
-                attempt = in_cases(context, goal, nonnegative(n.poly - int(cut)), after="range")
-                yield Move(cost + 0.3 * (len(goal.free) > 1) * (cut - least), attempt, max(map(weight, needed)))
+    if not fails.mean() < 0.8:
+        return
+    for n in (x for x in variables(goal.poly) if x.integer):
+        values = points.coordinates[n]
+        cut = values[fails].max() + 1
+        skipped = cut - values.min()
+        few = skipped <= (1e6 if alone else FEW_VALUES) and (values >= cut).mean() > 0.15
+        if few and abs(cut) < 1e9 and context.first_time((goal, n, cut)):
+            attempt = in_cases(context, goal, nonnegative(n.poly - int(cut)), after="range")
+            yield Move(cost if alone else cost + 0.3 * skipped, attempt, max(map(weight, needed)))

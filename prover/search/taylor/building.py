@@ -10,16 +10,17 @@ from prover.kernel.calculus import derivative
 from prover.kernel.functions import inverse, substitute
 from prover.kernel.meaning import as_variable
 from prover.kernel.polys import ONE, ZERO, Poly, Rational, lift, total
+from prover.kernel.terms import number
 from prover.theory.taylor import layouts, upper
 from prover.theory.taylor.networks import Form, Network
 from prover.theory.taylor.problems import Problem
-from prover.theory.taylor.targets import ONE as ONE_LAYER
 from prover.theory.taylor.targets import Monomial
 
 Power = tuple[Form, int]
 
 
 def combined(parts: Iterable[tuple[Poly | Rational, Form]]) -> Form:
+    """A sum of multiples of linear forms."""
     weights: dict[int, Poly] = {}
     for factor, form in parts:
         for unit, weight in form.items():
@@ -42,6 +43,7 @@ class Wiring:
         return [({self._places[x]: ONE}, r) for x, r in zip(monomial.inputs, monomial.numbers or (), strict=True)]
 
     def unit(self, layer: int, form: Form) -> Form:
+        """The output of a unit with this input. It is added only if the layer lacks it, and its mirror image."""
         self._layers += [{} for _ in range(len(self._layers), layer + 1)]
         if not form and not self._coefficient(0):
             return {}
@@ -117,7 +119,8 @@ def _tree(monomial: Monomial, wiring: Wiring) -> tuple[int, Form]:
 
 
 def _product_tree(problem: Problem, wiring: Wiring) -> Form | None:
-    if problem.layers is ONE_LAYER:
+    """A monomial that is ready early is added to the others, and carried on."""
+    if problem.layers is number(1):
         return None
     trees = [(m.coefficient, *_tree(m, wiring)) for m in problem.target.monomials if m.numbers]
     deepest = max((layers for _, layers, _ in trees), default=1)

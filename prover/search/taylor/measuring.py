@@ -1,36 +1,24 @@
 """A built network in numbers, and how far it is from its target."""
 
 import math
-import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 from numpy.typing import NDArray
 
 from prover.kernel.intervals import Enclosure
 from prover.kernel.polys import Poly
 from prover.kernel.terms import Term, fold
+from prover.search.balls import ball
 from prover.theory.taylor.networks import Form, Network
 from prover.theory.taylor.problems import Problem
 
 SAMPLES = 16
 Balls = NDArray[Any]  # of Arb's numbers
 _balls = np.frompyfunc(arb, 1, 1)
-
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "add": lambda *parts: sum(parts),
-    "mul": lambda *parts: math.prod(parts),
-    "neg": operator.neg,
-    "div": operator.truediv,
-    "pow": operator.pow,
-    "e": arb.const_e,
-    "pi": arb.pi,
-    "log2": lambda x: x.log() / arb(2).log(),
-    "arctan": arb.atan,
-}
 
 
 class Measured(NamedTuple):
@@ -84,9 +72,6 @@ def _activated(body: Term, points: Balls) -> Balls:
     def node(term: Term, parts: list[Any]) -> Any:
         if term.op == "variable":
             return _balls(points)
-        if term.op == "number":
-            return arb(fmpq(term.value.numerator, term.value.denominator))
-        operation = _OPERATIONS.get(name := term.name or term.op) or getattr(arb, name)
-        return np.frompyfunc(operation, len(parts), 1)(*parts) if parts else operation()
+        return np.frompyfunc(partial(ball, term), len(parts), 1)(*parts) if parts else ball(term)
 
     return np.asarray(fold(body, node))

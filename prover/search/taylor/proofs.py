@@ -26,6 +26,7 @@ def prove(lemma: Lemma) -> Step | engine.Stuck:
 
 
 def _follows(goal: Formula, *facts: Step) -> Step:
+    """Leave it to the engine."""
     if not isinstance(found := engine.prove(facts, goal), Step):
         raise Rejected(f"{found.goal} was not shown")
     return found
@@ -40,6 +41,7 @@ def _up_to(count: Step, claim: Formula, onward: Callable[[Step, Step], Step]) ->
 
 
 def _at_count(f: Formula, count: Step) -> Formula:
+    """With the variable of the induction in the place of the count."""
     return fm.instance(f, {count.conclusion.poly.atoms[0]: _COUNT.poly})
 
 
@@ -103,7 +105,7 @@ def _doubling(natural: Step, is_integer: Step | None = None) -> Step:
     claim = fm.nonnegative(fn.power(TWO, m) - m - 1)
     from_zero, so_far = steps.parts(steps.assume(fm.both(fm.nonnegative(m), claim)))
     onward = steps.combine(_next(claim), (2, so_far), (1, from_zero))
-    every = ranges.induction(_COUNT, claim, steps.combine(fm.nonnegative(ZERO)), onward)
+    every = ranges.induction(_COUNT, claim, steps.evident(fm.nonnegative(ZERO)), onward)
     return steps.detach(steps.specialise(every, natural.conclusion.poly, is_integer), natural)
 
 

@@ -1,17 +1,18 @@
 """Seeded points that meet a list of facts: on log scales, at simple numbers, and on and near the boundaries."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from prover.kernel.formulas import SIGNS, Formula
-from prover.kernel.polys import ZERO, Atom, Poly, by_key
-from prover.search.algebra import all_atoms, divide, only_term, reciprocal, roots, unwrapped
-from prover.search.numeric import Floats, Points
+from prover.kernel.formulas import Formula
+from prover.kernel.polys import Atom
+from prover.search.algebra import INEQUALITIES, polys_in, unknowns
+from prover.search.samples.floats import Floats, Points
+from prover.search.solving import boundaries
 
-TRIES = 5
+TRIES = 5  # for each coordinate of each point
 MAX_PRESSED, BISECTIONS = 3, 10
 FEW_POINTS = 256  # draws of one size serve every small sample
 REACH = 6  # in powers of ten
@@ -19,10 +20,12 @@ _SIMPLE = np.array([0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 0.5, 0.5, 0.25, 1.5, 10])
 
 
 class _Draws(NamedTuple):
+    """Random numbers, one for each try. All but the offsets are uniform from 0 to 1."""
+
     offset: Floats
-    anchor: Floats
-    share: Floats
-    mode: Floats
+    pick: Floats  # of a boundary to start from
+    share: Floats  # of the way to another boundary
+    mode: Floats  # of moving from there
 
 
 @lru_cache(maxsize=48)
@@ -36,32 +39,6 @@ def _draws(seed: int, count: int, reach: int) -> _Draws:
     ]
     offset = np.choose(rng.choice(4, count, p=[0.3, 0.2, 0.3, 0.2]), scales) * rng.choice([-1, 1], count)
     return _Draws(offset, rng.random(count), rng.random(count), rng.random(count))
-
-
-def unknowns(polys: Iterable[Poly]) -> list[Atom]:
-    """The variables, and the calls, which are free to take any value."""
-    return sorted(frozenset().union(*map(_unknowns_of, polys)), key=by_key)
-
-
-@lru_cache(maxsize=1 << 12)
-def _unknowns_of(p: Poly) -> frozenset[Atom]:
-    return p.free.union(*(unwrapped(a.poly).atoms for a in all_atoms(p) if a.op == "call"))
-
-
-def polys_in(f: Formula) -> list[Poly]:
-    """The polynomials that floats can judge a formula by."""
-    if f.op in ("and", "or", "implies"):
-        return [p for part in f.parts for p in polys_in(part)]
-    return [f.poly] if f.op in (*SIGNS, "integer") else []
-
-
-def boundaries(x: Atom, facts: Iterable[Formula]) -> list[Poly]:
-    """Values of x at which one of the facts starts or stops holding."""
-    polys = [p for f in facts if f.op != "integer" for p in polys_in(f)]
-    if x.op == "call":
-        lines = (divide(unwrapped(p), only_term(x.poly), ZERO) for p in polys)
-        return [-rest * reciprocal(slope) for rest, slope in lines if slope and x not in all_atoms(slope)]
-    return list(dict.fromkeys(root for p in polys if x in p.free for root in roots(p, x)))
 
 
 def drawing_order(wanted: Sequence[Atom], facts: Sequence[Formula]) -> list[Atom]:
@@ -99,26 +76,21 @@ def stirred(points: Points, facts: Sequence[Formula], redrawn: Sequence[Atom], c
 
 def pressed(points: Points, facts: Sequence[Formula]) -> Points:
     """Move some of the points, by bisection, up against the boundaries that cannot be solved for."""
-    implicit = [
-        x
-        for x in points.coordinates
-        if any(
-            f.op in ("positive", "nonnegative") and x in f.free and len(f.free) > 1 and not boundaries(x, [f])
-            for f in facts
-        )
-    ]
+    implicit = [x for x in points.coordinates if any(_bounds_implicitly(f, x) for f in facts)]
     for turn, x in enumerate(implicit[:MAX_PRESSED]):
         about, rows = _about(x, facts), np.arange(points.count)
+        # Of each six points, one goes up and one goes down, by a factor whose logarithm this is.
         reach = np.where((rows // 2 + turn) % 3 == 0, np.where(rows % 2, 8.0, -8.0), 0)
         for _ in range(BISECTIONS):
             values = points.coordinates[x] * np.exp(reach)
-            tried = Points(points.coordinates | {x: np.round(values) if x.integer else values}, points.count)
-            good = np.all([tried.meets(f) for f in about], axis=0)
-            points = Points(
-                points.coordinates | {x: np.where(good, tried.coordinates[x], points.coordinates[x])}, points.count
-            )
+            tried = points.moved(x, np.round(values) if x.integer else values)
+            points = points.moved(x, np.where(tried.meets_all(about), tried.coordinates[x], points.coordinates[x]))
             reach /= 2
     return points
+
+
+def _bounds_implicitly(f: Formula, x: Atom) -> bool:
+    return f.op in INEQUALITIES and x in f.free and len(f.free) > 1 and not boundaries(x, [f])
 
 
 def draw(start: Points, order: Sequence[Atom], facts: Sequence[Formula], seed: int = 0, reach: int = REACH) -> Points:
@@ -132,7 +104,7 @@ def draw(start: Points, order: Sequence[Atom], facts: Sequence[Formula], seed: i
         return due
 
     if due := now_due(None):
-        points = points.where(np.all([points.meets(f) for f in due], axis=0))
+        points = points.where(points.meets_all(due))
     for x in order:
         if points.count:
             due = now_due(x)
@@ -141,27 +113,30 @@ def draw(start: Points, order: Sequence[Atom], facts: Sequence[Formula], seed: i
 
 
 def _with_coordinate(points: Points, x: Atom, facts: list[Formula], seed: int, reach: int = REACH) -> Points:
+    count, values = points.count, _tries(points, x, facts, seed, reach)
+    repeated = {y: np.concatenate([old] * TRIES) for y, old in points.coordinates.items()}
+    tried = Points(repeated | {x: values}, count * TRIES)
+    good = np.isfinite(values) & tried.meets_all(facts)
+    # Each point keeps its first success; spare successes stand in for the points that had none.
+    rank = np.cumsum(good.reshape(TRIES, count), axis=0).ravel()
+    return tried.where(np.flatnonzero(good)[np.argsort(rank[good], kind="stable")][:count])
+
+
+def _tries(points: Points, x: Atom, facts: list[Formula], seed: int, reach: int) -> Floats:
+    """Values of x for each point: on a boundary, anywhere, between two boundaries, or some way from one."""
     count = points.count
-    draws = _draws(seed, TRIES * (FEW_POINTS if count <= FEW_POINTS else count), reach)
+    draws = _draws(seed, TRIES * max(count, FEW_POINTS), reach)
     offset, pick, share, mode = (row[: count * TRIES] for row in draws)
     anchors = np.array([*(points.plain(b) for b in boundaries(x, facts)), np.zeros(count)])
     anchors = np.concatenate([np.where(np.isfinite(anchors), anchors, 0)] * TRIES, axis=1)
     columns, choices = np.arange(count * TRIES), max(len(anchors) - 1, 1)
     anchor = anchors[(pick * choices).astype(int), columns]
-    other = anchors[(share * 7919 % 1 * len(anchors)).astype(int), columns]
+    other = anchors[(share * 7919 % 1 * len(anchors)).astype(int), columns]  # its low digits are a draw of their own
     scaled = anchor * (1 + np.abs(offset)) ** np.sign(offset)
     options = [anchor, offset, anchor + (other - anchor) * share, scaled, anchor + offset]
-    values = np.array(options)[np.searchsorted([0.15, 0.3, 0.5, 0.7], mode), columns]
+    values: Floats = np.array(options)[np.searchsorted([0.15, 0.3, 0.5, 0.7], mode), columns]
     # The last try goes past the greatest boundary, which is the likeliest to bind.
     values[-count:] = anchors.max(axis=0)[-count:] + np.abs(offset[-count:])
     if any(f.op == "zero" for f in facts):
         values[: 3 * count] = anchor[: 3 * count]
-    if x.integer:
-        values = np.where(share < 0.5, np.ceil(values - 1e-9), np.floor(values + 1e-9))
-    tried = Points(
-        {y: np.concatenate([old] * TRIES) for y, old in points.coordinates.items()} | {x: values}, count * TRIES
-    )
-    good = np.all([np.isfinite(values), *(tried.meets(f) for f in facts)], axis=0)
-    # Each point keeps its first success; spare successes stand in for the points that had none.
-    rank = np.cumsum(good.reshape(TRIES, count), axis=0).ravel()
-    return tried.where(np.flatnonzero(good)[np.argsort(rank[good], kind="stable")][:count])
+    return np.where(share < 0.5, np.ceil(values - 1e-9), np.floor(values + 1e-9)) if x.integer else values

@@ -10,11 +10,13 @@ from flint import fmpq
 from prover.kernel.formulas import FALSE, Formula, negation
 from prover.kernel.polys import ONE, UNIT, Monomial, Poly, from_factors
 from prover.kernel.rules import Step
-from prover.search import lemmas, steps
-from prover.search.algebra import only_term, part_of, quotient
+from prover.search import steps
+from prover.search.algebra import is_logarithm, only_term, part_of, quotient
 from prover.search.constants import proved_bounds
-from prover.search.context import Context
-from prover.search.simplex import vanishing_combination
+from prover.search.facts import lemmas
+from prover.search.facts.context import Context
+from prover.search.facts.means import means_between_terms
+from prover.search.facts.simplex import vanishing_combination
 
 MAX_COLUMNS = 250
 MAX_PAIRED_FACTS = 14
@@ -76,11 +78,12 @@ def _multiples(context: Context, base: Sequence[Column], target: Monomial, sign:
                 factor: Column | None = Column(ratio, ratio, ())
             else:
                 factor = _signed(context, ratio)
-            if factor and ((product := column.times(factor)).poly.terms.get(target, 0) > 0) == (sign > 0):
-                yield product
+            if factor and ((multiple := column.times(factor)).poly.terms.get(target, 0) > 0) == (sign > 0):
+                yield multiple
 
 
 def _needs(p: Poly) -> Iterator[tuple[Monomial, fmpq]]:
+    """The terms of p that may be negative, and so have to be cancelled."""
     return ((m, c) for m, c in p.items if c < 0 or not m.nonnegative)
 
 
@@ -97,51 +100,66 @@ def _usable(columns: list[Column]) -> list[Column]:
 def known_facts(context: Context, p: Poly) -> list[Step]:
     """The facts in each of their forms, and what is known of the atoms in them and in p."""
     facts = list(context.facts)
-    if any(a.op == "log" and a.free for q in (p, *(s.conclusion.poly for s in facts)) for a in q.atoms):
+    if any(is_logarithm(a) for q in (p, *(s.conclusion.poly for s in facts)) for a in q.atoms):
         facts += [form for fact in context.facts for form in lemmas.other_forms(context, fact)]
     return facts + lemmas.about_all(context, [p, *(s.conclusion.poly for s in context.facts)])
 
 
-def by_linear_arithmetic(context: Context, goal: Formula, rounds: int = 1) -> Step | None:
-    """More rounds multiply more facts: by the monomials that are missing, and by each other."""
-    context.engine.budget.spend(1)
+def by_linear_arithmetic(context: Context, goal: Formula, thoroughly: bool = False) -> Step | None:
+    """Find multiples of the facts that cancel against the denial of the goal."""
+    context.budget.spend(1)
     denial = steps.assume(negation(goal))
-    base = [column for fact in known_facts(context, goal.poly) for column in _columns_of(fact)]
-    columns = {column.poly: column for column in sorted(base, key=lambda column: column.strict)}
-    if rounds > 1 and len(context.facts) <= MAX_PAIRED_FACTS:
-        facts = [column for column in base if column.facts[0] in context.facts and len(column.poly.terms) > 1]
-        for a, b in combinations_with_replacement(facts, 2):
-            base.append(product := a.times(b))
-            columns.setdefault(product.poly, product)
-    if rounds > 1:
-        columns |= {fact.conclusion.poly: _columns_of(fact)[0] for fact in lemmas.of_means(goal.poly)}
-    targets, seen = list(_needs(goal.poly)), set[tuple[Monomial, bool]]()
-    for _ in range(rounds):
-        added = []
-        for m, c in targets:
-            if (m, c > 0) not in seen and len(columns) < MAX_COLUMNS:
-                seen.add((m, c > 0))
-                added += [col for col in _multiples(context, base, m, c) if columns.setdefault(col.poly, col) is col]
-        targets = [need for column in added for need in _needs(-column.poly)]
-    context.engine.budget.spend(sum(map(len, (p.terms for p in columns))) / 100)
-    found = [Column(-goal.poly, ONE, (denial,)), *columns.values()]
-    found += _constant_bounds(context, found)
-    monomials = dict.fromkeys([UNIT, *(m for column in found for m, _ in column.poly.items)])
-    found = _usable(found + [column for m in monomials if (column := _signed(context, m.poly))])
-    strict = [j for j, column in enumerate(found) if column.strict]
-    weights = vanishing_combination([dict(col.poly.items) for col in found], strict, context.engine.budget)
+    columns = [Column(-goal.poly, ONE, (denial,)), *_from_facts(context, goal.poly, thoroughly)]
+    columns += _constant_bounds(context, columns)
+    monomials = dict.fromkeys([UNIT, *_monomials(columns)])
+    columns = _usable(columns + [column for m in monomials if (column := _signed(context, m.poly))])
+    strict = [j for j, column in enumerate(columns) if column.strict]
+    weights = vanishing_combination([dict(column.poly.items) for column in columns], strict, context.budget)
     if not weights:
         return None
-    summands: list[steps.Summand] = [(found[j].multiplier * w, *found[j].facts) for j, w in sorted(weights.items())]
-    if goal is FALSE or found[0].facts != (denial,) or 0 not in weights:
+    summands: list[steps.Summand] = [(columns[j].multiplier * w, *columns[j].facts) for j, w in sorted(weights.items())]
+    if goal is FALSE or columns[0].facts != (denial,) or 0 not in weights:
         return steps.discharge(goal, steps.combine(FALSE, *summands))
+    # With the denial taken out, the same sum is a direct proof, which reads better.
     return steps.combine(goal, *((multiplier / weights[0], *facts) for multiplier, *facts in summands[1:]))
+
+
+def _from_facts(context: Context, p: Poly, thoroughly: bool) -> list[Column]:
+    """The facts, and their multiples that have a monomial which p needs. If thorough, their products too."""
+    base = [column for fact in known_facts(context, p) for column in _columns_of(fact)]
+    columns = {column.poly: column for column in sorted(base, key=lambda column: column.strict)}
+    if thoroughly:
+        for paired in _products(context, base):
+            base.append(paired)
+            columns.setdefault(paired.poly, paired)
+        columns |= {fact.conclusion.poly: _columns_of(fact)[0] for fact in means_between_terms(p)}
+    needs, seen = list(_needs(p)), set[tuple[Monomial, bool]]()
+    for _ in range(2 if thoroughly else 1):
+        added = []
+        for m, c in needs:
+            if (m, c > 0) not in seen and len(columns) < MAX_COLUMNS:
+                seen.add((m, c > 0))
+                added += [new for new in _multiples(context, base, m, c) if columns.setdefault(new.poly, new) is new]
+        needs = [need for column in added for need in _needs(-column.poly)]
+    context.budget.spend(sum(len(q.terms) for q in columns) / 100)
+    return list(columns.values())
+
+
+def _products(context: Context, base: list[Column]) -> list[Column]:
+    if len(context.facts) > MAX_PAIRED_FACTS:
+        return []
+    facts = [column for column in base if column.facts[0] in context.facts and len(column.poly.terms) > 1]
+    return [a.times(b) for a, b in combinations_with_replacement(facts, 2)]
+
+
+def _monomials(columns: list[Column]) -> dict[Monomial, None]:
+    return {m: None for column in columns for m, _ in column.poly.items}
 
 
 def _constant_bounds(context: Context, columns: list[Column]) -> list[Column]:
     """Rational bounds on the irrational constant in each monomial."""
     found = []
-    for m in dict.fromkeys(m for column in columns for m, _ in column.poly.items):
+    for m in _monomials(columns):
         if any(not a.free for a, _ in m.factors) and (rest := _signed(context, part_of(m, lambda a: a.free))):
             found += [_columns_of(bound)[0].times(rest) for bound in proved_bounds(part_of(m, lambda a: not a.free))]
     return found

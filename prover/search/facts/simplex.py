@@ -41,7 +41,7 @@ def vanishing_combination(
     while pending:
         if row := pending.pop():
             pivot(row, max(row))
-    for _ in range(MAX_PIVOTS):
+    for _ in range(MAX_PIVOTS):  # taking the least index each time is Bland's rule, which never cycles
         if (entering := min((j for j, entry in gain.items() if entry > 0), default=None)) is None:
             break
         leaving = min((j for j, row in basis.items() if row.get(entering, 0) < 0), default=None)

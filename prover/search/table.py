@@ -1,23 +1,35 @@
-"""The tactics, by the kind of goal that they apply to. Cheap and often useful ones have the least delay."""
+"""The tactics, by the kind of goal that they apply to. Cheap and often useful ones have the least delay.
 
-from prover.search.limits import endpoints, goals
+Of two with the same delay, the one that is listed first goes first.
+"""
+
+from functools import partial
+
+from prover.kernel.polys import Atom
+from prover.search.algebra import RELATIONS
+from prover.search.limits import endpoints, goals, refuting
 from prover.search.scheduler import Tactic
 from prover.search.tactics import (
     boxes,
     calculus,
     comparison,
+    concavity,
+    cutting,
+    factorials,
     integers,
     logic,
     polynomial,
+    quantifiers,
     series,
+    slack,
     splitting,
-    standard,
     substitution,
+    tangents,
 )
 
 _HYPOTHESES = [
-    Tactic(-1, logic.open_witness),
-    Tactic(-1, logic.instantiate),
+    Tactic(-1, quantifiers.open_witness),
+    Tactic(-1, quantifiers.instantiate),
     Tactic(0, logic.if_contradictory),
     Tactic(0.5, logic.split_hypothesis),
 ]
@@ -26,13 +38,13 @@ _RELATIONS = [
     Tactic(-1.5, splitting.on_signs),
     Tactic(0, integers.induction),
     Tactic(0.5, splitting.on_remainders),
-    Tactic(1, splitting.on_ranges),
+    Tactic(1, cutting.on_ranges),
 ]
 _INEQUALITIES = [
     *_RELATIONS,
     Tactic(-2, splitting.on_choices),
     Tactic(-1, polynomial.factorise),
-    Tactic(-0.8, polynomial.shift),
+    Tactic(-0.8, slack.shift),
     Tactic(0.5, polynomial.on_orders),
     Tactic(-1, series.by_binomial_theorem),
     Tactic(1, series.by_series),
@@ -43,10 +55,10 @@ _INEQUALITIES = [
     Tactic(0, polynomial.complete_square),
     Tactic(0.5, calculus.slide),
     Tactic(0, integers.round_goal),
-    Tactic(0.6, substitution.by_tangents),
-    Tactic(0.3, standard.by_factorial_bounds),
+    Tactic(0.6, tangents.by_tangents),
+    Tactic(0.3, factorials.by_factorial_bounds),
     Tactic(0.7, polynomial.share_out),
-    Tactic(1, calculus.between_ends),
+    Tactic(1, concavity.between_ends),
     Tactic(0.8, endpoints.slide_to_limit),
     Tactic(1.6, polynomial.multiply_facts),
     Tactic(1, logic.contrapose),
@@ -61,9 +73,15 @@ TACTICS: dict[str, list[Tactic]] = {
     "and": [Tactic(0, logic.conjunction)],
     "or": [Tactic(0, logic.disjunction)],
     "implies": [Tactic(0, logic.implication)],
-    "forall": [Tactic(0, logic.universal)],
+    "forall": [Tactic(0, quantifiers.universal)],
     "at_infinity": [Tactic(0, goals.prove_limit)],
     "at_zero": [Tactic(0, goals.prove_limit)],
-    "exists": [Tactic(0, logic.existential)],
-    "not": [Tactic(0, goals.refute_limit), Tactic(0, integers.fractional)],
+    "exists": [Tactic(0, quantifiers.existential)],
+    "not": [Tactic(0, refuting.refute_limit), Tactic(0, integers.fractional)],
 }
+
+
+def induction_first(n: Atom) -> dict[str, list[Tactic]]:
+    """The table for a line that says `by induction on n`."""
+    hinted = Tactic(-5, partial(integers.hinted_induction, n))
+    return TACTICS | {op: [hinted, *TACTICS[op]] for op in RELATIONS}

@@ -22,6 +22,7 @@ Mask = NDArray[np.bool_]
 TOLERANCE = 1e-8
 LONGEST_RANGE, MOST_RANGES = 64, 3000
 _LOG_OF_ZERO = -1e300
+quietly = np.errstate(all="ignore")  # a decorator for whatever uses points, where overflow and NaN are ordinary
 _STIRLING = [1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12]
 
 
@@ -47,7 +48,7 @@ def _signed_log(values: Floats) -> tuple[Floats, Floats]:
 
 
 class Points:
-    """Values for variables, as arrays of one length. Use it under `np.errstate(all="ignore")`."""
+    """Values for variables, as arrays of one length. Use it `quietly`."""
 
     def __init__(self, coordinates: Mapping[Atom, Floats], count: int) -> None:
         self.coordinates, self.count = dict(coordinates), count
@@ -59,7 +60,11 @@ class Points:
     def where(self, chosen: Mask | NDArray[np.intp]) -> "Points":
         return Points({x: values[chosen] for x, values in self.coordinates.items()}, len(self._ones[chosen]))
 
+    def moved(self, x: Atom, values: Floats) -> "Points":
+        return Points(self.coordinates | {x: values}, self.count)
+
     def plain(self, p: Poly) -> Floats:
+        """As ordinary floats, which may overflow."""
         if (x := p.atom) in self.coordinates:
             return self.coordinates[x]
         return self.value(p).plain
@@ -76,7 +81,7 @@ class Points:
             if f.op == "zero":
                 return np.abs(margin) > noise
             if f.op == "nonzero":
-                return margin == 0 if len(f.poly.terms) < 2 else margin > 1
+                return margin == 0 if len(f.poly.terms) < 2 else self._ones < 0  # rounding can fake a tie
             return (margin <= 0) if f.op == "positive" and len(f.poly.terms) < 2 else (margin < -noise)
         if f.op == "and":
             return reduce(np.logical_or, map(self.breaks, f.parts), self._ones < 0)
@@ -88,13 +93,17 @@ class Points:
         """Where the formula is true as far as floats can tell. One that they cannot judge is taken as true."""
         if f.op in SIGNS:
             margin, _, noise = self.value(f.poly)
-            margin = np.abs(margin) if f.op == "nonzero" else -np.abs(margin) if f.op == "zero" else margin
-            return margin > noise if f.op in ("positive", "nonzero") else (margin >= -1e-13) & (noise < 1e-3)
+            if f.op in ("positive", "nonzero"):
+                return (margin if f.op == "positive" else np.abs(margin)) > noise
+            return ((margin if f.op == "nonnegative" else -np.abs(margin)) >= -1e-13) & (noise < 1e-3)
         if f.op == "and":
-            return self._everywhere(map(self.meets, f.parts))
+            return self.meets_all(f.parts)
         if f.op in ("or", "implies"):
             return ~self._everywhere(~self.meets(part) for part in alternatives(f))
         return ~self.breaks(f)
+
+    def meets_all(self, facts: Iterable[Formula]) -> Mask:
+        return self._everywhere(map(self.meets, facts))
 
     def _everywhere(self, masks: Iterable[Mask]) -> Mask:
         """Their intersection, without evaluating any more once it is empty."""
@@ -105,6 +114,7 @@ class Points:
         return result
 
     def ties(self, p: Poly) -> Mask:
+        """Where the terms of p cancel."""
         return np.abs(self.value(p).margin) < 1e-14
 
     def is_defined(self, p: Poly, share: float = 0.3) -> bool:
@@ -117,6 +127,7 @@ class Points:
         return not ((a * b < 0) & (np.abs(a) > a_noise) & (np.abs(b) > b_noise)).any()
 
     def _fraction(self, p: Poly) -> Floats:
+        """The signed distance to the nearest integer."""
         values = self.plain(p)
         return np.where(np.abs(values) < 1e9, values - np.round(values), np.nan)
 
@@ -135,6 +146,7 @@ class Points:
         return Value(total / reduce(np.add, sizes), np.maximum(largest + np.log(np.abs(total)), _LOG_OF_ZERO), noise)
 
     def _monomial(self, m: Monomial) -> tuple[Floats, Floats, Floats]:
+        """Its sign, its logarithm, and the size of the logarithms that were added, which bounds the rounding."""
         if m not in self._monomials:
             sign, log, spread = self._ones, self._zeros, self._zeros
             for a, n in m.factors:
@@ -205,6 +217,7 @@ class Points:
         return _signed_log(self._over_range(a) if a.op in BINDERS else self._ones * np.nan)
 
     def _over_range(self, a: Atom) -> Floats:
+        """A sum or product, written out for every point at once. It is NaN where the range is long."""
         index, first, last, body = a.args
         if self.count > MOST_RANGES:
             return self._ones * np.nan

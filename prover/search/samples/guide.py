@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from flint import arb, ctx
+
 from prover.kernel.formulas import Formula, both, implies
+from prover.kernel.intervals import Enclosure
 from prover.kernel.polys import Atom, Poly
-from prover.search.algebra import all_atoms, all_polys
-from prover.search.numeric import Points
-from prover.search.points import surely_breaks
-from prover.search.sampling import draw, drawing_order, polys_in, pressed, stirred, unknowns
+from prover.search.algebra import all_polys, calls_in, polys_in, unknowns
+from prover.search.constants import truth
+from prover.search.samples.drawing import draw, drawing_order, pressed, stirred
+from prover.search.samples.floats import Points
 
 SAMPLES = 120
 TOO_FEW = 30
+MAX_DOUBTED, DOUBTING_BITS = 20, 128  # points that are looked at again in interval arithmetic
 
 
 @lru_cache(maxsize=64)
-def sample(facts: tuple[Formula, ...]) -> Points:
-    order = drawing_order(unknowns(p for f in facts for p in polys_in(f)), facts)
+def _sample(facts: tuple[Formula, ...]) -> Points:
+    order = drawing_order(unknowns(polys_in(*facts)), facts)
     points = draw(Points({}, SAMPLES), order, facts)
     if points.count < SAMPLES and len(order) > 1:
         points = max(points, draw(Points({}, SAMPLES * 2), order[::-1], facts), key=lambda found: found.count)
@@ -34,7 +38,7 @@ class Guide:
     def points(self, *polys: Poly) -> Points:
         """The points, with a coordinate for everything in the polynomials."""
         if self._points is None:
-            self._points = self._inherited() or sample(self._facts)
+            self._points = self._inherited() or _sample(self._facts)
         have = self._points.coordinates
         if missing := [x for x in unknowns(polys) if x not in have and not (x.args and self._constrains(x))]:
             self._points = draw(self._points, missing, [])
@@ -42,24 +46,26 @@ class Guide:
 
     def _constrains(self, call: Atom) -> bool:
         """The facts may fix a call that they do not mention, through another call of the function. It gets no value."""
-        return any(a.name == call.name for f in self._facts for p in all_polys(f) for a in all_atoms(p))
+        return any(a.name == call.name for f in self._facts for a in calls_in(all_polys(f)))
 
     def _inherited(self) -> Points | None:
+        """Those of the parent's points that meet the new facts, filled up again."""
         if not self._parent:
             return None
-        start = self._parent.points()
-        wanted = [x for x in unknowns(p for f in self._new for p in polys_in(f)) if x not in start.coordinates]
-        points = draw(start, drawing_order(wanted, self._new), self._new)
+        start, concerned = self._parent.points(), unknowns(polys_in(*self._new))
+        missing = [x for x in concerned if x not in start.coordinates]
+        points = draw(start, drawing_order(missing, self._new), self._new)
         if not points.count or (points.count < TOO_FEW and any(f.op == "zero" for f in self._new)):
             return None
+        if points.count < TOO_FEW:
+            return stirred(points, self._facts, [*points.coordinates] * 2, SAMPLES)
         # Filtering alone would leave no point on the new boundary.
-        touched = [] if wanted else unknowns(p for f in self._new for p in polys_in(f))[-1:]
-        return stirred(points, self._facts, [*points.coordinates] * 2 if points.count < TOO_FEW else touched, SAMPLES)
+        return stirred(points, self._facts, [] if missing else concerned[-1:], SAMPLES)
 
     def try_again(self, facts: Sequence[Formula]) -> None:
         """The same facts in another form may be easier to meet."""
         if self._points is not None and self._points.count < TOO_FEW:
-            self._points = max(self._points, sample(tuple(facts)), key=lambda found: found.count)
+            self._points = max(self._points, _sample(tuple(facts)), key=lambda found: found.count)
             self._passed.clear()
 
     def plausible(self, goal: Formula, doubting: bool = False) -> bool:
@@ -68,8 +74,17 @@ class Guide:
             return True
         points = self.points(*polys_in(goal))
         if (broken := points.breaks(goal)).any():
-            if not doubting or not goal.free or surely_breaks(points.where(broken), implies(both(*self._facts), goal)):
+            if not (doubting and goal.free and self._misled(points.where(broken), goal)):
                 return False
             self._points = points.where(~broken)
         self._passed.add(goal)
         return True
+
+    def _misled(self, points: Points, goal: Formula) -> bool:
+        """Whether interval arithmetic shows that each point fails a fact, or meets the goal after all."""
+        if points.count > MAX_DOUBTED:
+            return False
+        follows = implies(both(*self._facts), goal)
+        boxes = ({x: (arb(v[i]), arb(v[i])) for x, v in points.coordinates.items()} for i in range(points.count))
+        with ctx.workprec(DOUBTING_BITS):
+            return all(truth(follows, Enclosure(box)) for box in boxes)

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from functools import reduce
 
 from prover.kernel.formulas import nonnegative
-from prover.kernel.functions import ceil
 from prover.kernel.polys import ZERO, Atom, Poly
 from prover.kernel.rules import Step
-from prover.search import steps
+from prover.search import laws, steps
 
 VANISHED = steps.axiom("small_zero", [])
 
@@ -50,11 +49,5 @@ def trapped(p: Poly, low: Step, high: Step, above: Step, below: Step) -> Step:
 def never(absurd: Step, t: Atom) -> Step:
     """A contradiction, from one that holds in the limit. The variable t has to be fresh."""
     from_somewhere = steps.threshold(absurd)
-    *sign, general = steps.parts(steps.named_witness(from_somewhere, t))
-    if absurd.conclusion.op == "at_zero":
-        reached = steps.detach(
-            steps.specialise(general, t.poly), steps.conjoin(*sign, steps.combine(nonnegative(ZERO)))
-        )
-    else:
-        reached = steps.detach(steps.specialise(general, ceil(t.poly)), steps.parts(steps.axiom("ceil", [t.poly]))[0])
+    _, reached = laws.past_threshold(absurd.conclusion, t, steps.named_witness(from_somewhere, t))
     return steps.obtain(from_somewhere, t, reached)

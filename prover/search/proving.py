@@ -1,0 +1,77 @@
+"""Searches for proofs from a list of facts."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from prover.kernel.errors import TooLarge
+from prover.kernel.formulas import LIMITS, SIGNS, Formula
+from prover.kernel.polys import Atom
+from prover.kernel.rules import Step
+from prover.search.algebra import conjuncts
+from prover.search.budget import Budget, Exhausted
+from prover.search.facts.closing import close
+from prover.search.facts.context import Context, Toolkit
+from prover.search.samples.floats import quietly
+from prover.search.scheduler import Search
+from prover.search.table import TACTICS, induction_first
+
+
+@dataclass(frozen=True)
+class Stuck:
+    goal: Formula
+
+
+def new_toolkit(budget: Budget, known: Sequence[Step] = ()) -> Toolkit:
+    reserved = frozenset().union(*(step.conclusion.free for step in known))
+    return Toolkit(budget, close, lambda context, goal, count: Search(TACTICS, context, goal).run(count), reserved)
+
+
+class Proving:
+    """A search for one proof, which can be paused and taken up again."""
+
+    def __init__(self, known: Sequence[Step], goal: Formula, budget: Budget, induction: Atom | None = None) -> None:
+        self._goal, self._parts = goal, conjuncts(goal)
+        moving = {part.bound for part in self._parts if part.op in LIMITS}
+        self.known = tuple(step for step in known if moving.isdisjoint(step.conclusion.free))
+        self.context: Context | None = None  # made in the first run, since it spends from the budget
+        self._toolkit = new_toolkit(budget, known)
+        self._tactics = induction_first(induction) if induction else TACTICS
+        self._search: Search | None = None
+
+    def run(self, steps: float) -> Step | None:
+        with suppress(Exhausted, TooLarge):
+            self.context = self.context or Context(self._toolkit, self.known)
+            self._search = self._search or Search(self._tactics, self.context, self._goal)
+            return self._search.run(steps)
+        return None
+
+    def settled(self) -> int:
+        """How many of the first conjuncts of the goal have been proved."""
+        proved = self.context.proved if self.context else {}
+        return next((i for i, part in enumerate(self._parts) if part not in proved), 0)
+
+    def stuck(self) -> Stuck:
+        return Stuck(self._parts[self.settled()])
+
+    def last_case(self) -> list[Formula]:
+        """The case of the parameters in which a limit was last tried. It is the likeliest to refute it."""
+        cases = self._toolkit.cases
+        return [f for f in cases[-1].constraints() if f.op in SIGNS] if cases else []
+
+
+class Prover:
+    """Proves several goals from the same facts, and takes the facts in again only after a failure."""
+
+    def __init__(self, known: Sequence[Step]) -> None:
+        self._known = known
+        self._contexts: dict[tuple[Step, ...], Context] = {}
+
+    @quietly
+    def prove(self, goal: Formula, budget: Budget) -> Step | None:
+        proving = Proving(self._known, goal, budget)
+        if context := self._contexts.pop(proving.known, None):
+            proving.context, context.toolkit.budget = context, budget
+        if (proof := proving.run(budget.steps)) and proving.context:
+            self._contexts[proving.known] = proving.context
+        return proof
