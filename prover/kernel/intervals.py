@@ -12,7 +12,7 @@ from prover.kernel.polys import Atom, Monomial, Poly, Rational
 Interval = tuple[arb, arb]
 Box = Mapping[Atom, Interval]
 
-BELOW, ABOVE, _ZERO, _ONE = arb.neg_inf(), arb.pos_inf(), arb(0), arb(1)
+BELOW, ABOVE, _ZERO = arb.neg_inf(), arb.pos_inf(), arb(0)
 EVERYTHING: Interval = (BELOW, ABOVE)
 _LARGEST_EXPONENT = arb(2**120)  # Arb gives up on exponentials not far beyond
 
@@ -50,7 +50,7 @@ def _absolute(a: Interval) -> Interval:
 
 def _natural_power(a: Interval, n: int) -> Interval:
     low, high = a if n % 2 else _absolute(a)
-    return _outward(low**n, high**n) if n else (_ONE, _ONE)
+    return _outward(low**n, high**n)
 
 
 def _exp(a: Interval) -> Interval:

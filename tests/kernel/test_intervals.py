@@ -89,3 +89,34 @@ def test_the_mean_value_form_needs_a_finite_box_and_smoothness_on_it():
     jumps_at_zero = fn.exp(fn.log(X))
     slopes = {x: (lift(1), derivative(jumps_at_zero, x)[1])}
     assert mean_value_bound(jumps_at_zero, slopes, {x: between(-1, 5)}) == BELOW
+
+
+@pytest.mark.parametrize(
+    ("p", "xs", "ys", "expected"),
+    [
+        (X * Y, (1, None), (2, 3), (2, math.inf)),
+        (X * Y, (2, 3), (1, None), (2, math.inf)),
+        (X * Y, (0, None), (0, 0), (0, 0)),
+        (X * Y, (0, 0), (0, None), (0, 0)),
+        (X * Y, (None, -1), (-1, -1), (1, math.inf)),
+        (X * Y, (-1, -1), (None, -1), (1, math.inf)),
+        (fn.inverse(X), (2, None), (0, 0), (0, 0.5)),
+        (fn.power(X, Y), (0, 4), (fmpq(1, 2), 1), (0, 4)),
+        (fn.power(X, Y), (0, None), (1, 2), (0, math.inf)),
+        (fn.power(X, Y), (0, 1), (-1, 1), (-math.inf, math.inf)),
+        (fn.power(X, Y), (-1, 1), (1, 2), (-math.inf, math.inf)),
+        (atom("power", X, lift(1)).poly, (-2, 1), (0, 0), (-2, 1)),
+        (atom("power", X, lift(0)).poly, (2, 3), (0, 0), (1, 1)),
+        (atom("factorial", lift(0)).poly, (0, 0), (0, 0), (1, 1)),
+        (fn.factorial(lift(-1)), (0, 0), (0, 0), (-math.inf, math.inf)),
+        (X**3, (None, 2), (0, 0), (-math.inf, 8)),
+    ],
+)
+def test_these_enclosures_are_the_range_itself(p, xs, ys, expected):
+    assert tuple(map(float, Enclosure({x: between(*xs), y: between(*ys)}).of(p))) == pytest.approx(expected)
+
+
+def test_one_open_end_is_enough_to_stop_the_mean_value_form():
+    for open_side in (0, None), (None, 0):
+        box = {x: between(1, 2), y: between(*open_side)}
+        assert mean_value_bound(X, {v: derivative(X, v) for v in box}, box) == BELOW

@@ -107,6 +107,11 @@ ACCEPTED = {
     "alternative": (step("discharge", either(A, B), A), {A}),
     "excluded middle": (step("discharge", either(A, negation(A)), A), set()),
     "implication": (step("discharge", implies(A, B), step("part", B, step("conjoin", both(A, B), A, B))), {B}),
+    "an implication supposed": (
+        step("discharge", implies(implies(A, B), implies(A, B)), implies(A, B)),
+        set(),
+    ),
+    "the whole denied": (step("discharge", either(A, B), resting_on(FALSE, negation(either(A, B)))), {FALSE, TRUE}),
     "contradiction": (step("discharge", A, step("clash", FALSE, A, negation(A))), {A}),
     "detach": (step("detach", B, implies(A, B), A), {implies(A, B), A}),
     "cases": (step("cases", C, either(A, B), resting_on(C, A), resting_on(C, B)), {either(A, B), FALSE, TRUE}),
@@ -124,6 +129,7 @@ ACCEPTED = {
     "obtain": (step("obtain", C, exists(x, A), resting_on(C, B), data=(y,)), {exists(x, A), FALSE, TRUE}),
     "product": (combination(positive(X * Y * 2 + T * T), (2, A, B)), {A, B}),
     "equation": (combination(zero(-X * Y), (-Y, zero(X))), {zero(X)}),
+    "all three signs": (combination(zero(X * Y * T), (1, A, nonnegative(Y), zero(T))), {A, nonnegative(Y), zero(T)}),
     "strict rest": (combination(positive(X + 1), (1, nonnegative(X))), {nonnegative(X)}),
     "antisymmetry": (step("antisymmetry", zero(X), nonnegative(X), nonnegative(-X)), {nonnegative(X), nonnegative(-X)}),
     "congruence": (
@@ -132,6 +138,11 @@ ACCEPTED = {
     ),
     "integral": (step("integral", integer(N * fn.floor(X) - 2)), set()),
     "enclose": (enclose(HUMP, [(x, 0, 1)], cuts=((0, fmpq(1, 2)), None, None)), set()),
+    "a cut keeps the other sides": (
+        enclose(positive(X * Y * T), [(x, 1, 2), (y, 1, 3), (t, 1, 2)], cuts=((1, fmpq(2)), None, None)),
+        set(),
+    ),
+    "enclose by the slope": (enclose(positive(X * X - X + fmpq(1, 2)), [(x, fmpq(1, 4), fmpq(3, 4))]), set()),
     "enclose a tie": (enclose(nonnegative(X), [(x, 0, None)]), set()),
     "limit": (limit(EVENTUALLY, huge(X), bounded(Y), B), {B, FALSE, TRUE}),
     "limit from another": (limit(EVENTUALLY, unfolded(OTHER), limits=[OTHER]), {OTHER, FALSE, TRUE}),
@@ -298,6 +309,7 @@ def test_what_limits_and_thresholds_say():
         lambda: formula("positive", X, A),
         lambda: formula("maybe", X),
         lambda: threshold_formula(OTHER),
+        lambda: threshold_formula(at_infinity(fn.variable("#threshold"), A)),
         lambda: threshold_formula(forall(x, A)),
         lambda: threshold_formula(at_infinity(x, positive(fn.variable("#threshold").poly))),
     ],
@@ -344,6 +356,7 @@ def test_a_counterexample_meets_the_hypotheses_and_breaks_the_goal():
         Model({n: ONE, LOG: ONE}),
         Model({n: ONE}, {"f": ((x,), Y)}),
         Model({n: ONE}, {"f": ((m,), M)}),
+        Model({n: ONE}, {"f": ((x, m), M)}),
         Model({n: ONE}, {"f": ((LOG,), ONE)}),
     ],
 )
@@ -371,3 +384,8 @@ def test_a_comparison(symbol, expected):
 def test_only_a_quantifier_binds():
     with pytest.raises(Rejected):
         _ = A.bound
+
+
+def test_a_refusal_names_its_step():
+    with pytest.raises(Rejected, match=r"step 2 \(part\)"):
+        replay(step("part", A, B))

@@ -3,11 +3,15 @@ import math
 import pytest
 import sympy
 
-from prover.kernel.polys import lift
+from prover.kernel import functions as fn
+from prover.kernel.errors import Rejected
+from prover.kernel.formulas import both, forall, implies, nonnegative, nonzero, positive
+from prover.kernel.polys import ONE, lift
 from prover.search.display import poly_term
 from prover.search.symbolic import to_sympy
 from prover.theory.taylor import series
 from prover.theory.taylor.activations import read_activation
+from prover.theory.theorems import Inapplicable
 
 t = sympy.Symbol("t")
 MEANINGS = {
@@ -55,3 +59,75 @@ def test_the_formula_for_every_order_agrees_with_the_derivatives(formula, activa
     for first in range(early, early + 4):
         for m in range(3):
             assert series.late_derivative(function.poly, first, lift(m)) == function.derivative(first + 4 * m)
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [
+        *("relu", "t -> abs(t)", "t -> sqrt(t)", "t -> t^(3/2)", "t -> log(t)", "t -> 1/t", "t -> log(t - 1)"),
+        *("t -> 0/t", "t -> 0 sqrt(t) + 1/(1 - t)", "t -> sin(sqrt(t))", "t -> sqrt(sin(t))", "t -> 0 factorial(t)"),
+        *("t -> t^t", "t -> (t - 1)^t", "t -> t + log(-1)"),
+    ],
+)
+def test_what_is_not_smooth_at_zero_has_no_coefficients(stated, activation):
+    with pytest.raises(Inapplicable, match="smooth at 0"):
+        activation(stated)
+
+
+@pytest.mark.parametrize("stated", ["t -> 1/(t - 1)", "t -> (1 + t)^t", "t -> sqrt(1 + t)", "t -> t/(1 + t)^-1"])
+def test_these_are_smooth_at_zero(stated, activation):
+    assert activation(stated).coefficient(1).value is not None
+
+
+def test_the_kernel_is_asked_for_smoothness_and_for_each_coefficient(activation):
+    lemma = activation("t -> log(2 + t)").nonzero_at([2, 1, 2])
+    assert lemma.statement is both(positive(lift(2)), nonzero(ONE / 2), nonzero(-ONE / 4))
+
+
+def test_a_coefficient_counts_only_if_it_does_for_each_activation(activation):
+    assert [activation("exp or cosh").seems_nonzero(e) for e in range(3)] == [True, False, True]
+    with pytest.raises(Inapplicable, match=r"degree 1 .* is zero"):
+        activation("exp or cosh").nonzero_between(0, 1)
+    with pytest.raises(Inapplicable, match="later ones may be"):
+        activation("exp or cosh").nonzero_onward()
+
+
+@pytest.mark.parametrize("degrees", [[200], [0, 200], [1, 2, 129]])
+def test_a_degree_too_high_to_differentiate_needs_a_formula(degrees, activation):
+    assert [f.op for f in activation("exp").nonzero_at(degrees).statement.parts].count("forall") == 1
+    with pytest.raises(Inapplicable, match="no formula is known"):
+        activation("t -> exp(exp(t))").nonzero_at(degrees)
+
+
+def test_the_formulas_cover_every_degree_from_the_first_that_is_not_listed(activation):
+    start, lemma = activation("t -> exp(2 t) - 1 + t^5").nonzero_onward()
+    m = fn.variable("m#order", integer=True)
+    early = [nonzero(lift(derivative)) for derivative in (2, 4, 8, 16, 32 + 120)]
+    late = [forall(m, implies(nonnegative(m.poly), nonzero(fn.power(lift(16), m.poly) * 2**e))) for e in range(6, 10)]
+    assert (start, lemma.statement) == (1, both(*early, *late))
+
+
+def test_a_zero_coefficient_is_not_passed_over(activation):
+    shifted = activation("t -> exp(t) - 1")
+    assert shifted.nonzero_between(1, None) and shifted.nonzero_at([1, 200])
+    for asked in lambda: shifted.nonzero_between(0, None), lambda: shifted.nonzero_at([0, 200]):
+        with pytest.raises(Inapplicable, match="degree 0"):
+            asked()
+
+
+@pytest.mark.parametrize(
+    "formula", ["exp(t^2)", "exp(t) sin(t)", "sin(t + 1)", "1/(1 + t^2)", "log(1 + t)^2", "exp(t)/(1 - t)", "arctan(t)"]
+)
+def test_these_have_no_formula_for_every_order(formula, activation):
+    with pytest.raises(Rejected):
+        series.late_derivative(activation(f"t -> {formula}").functions[0].poly, 4, ONE)
+
+
+def test_a_bias_moves_the_point_where_a_unit_works(setting):
+    cube = read_activation(setting("monomial x", "t -> t^3").get("activation"), 1)
+    assert [cube.coefficient(e).value for e in range(5)] == [1, 3, 3, 1, 0]
+
+
+def test_smooth_means_that_no_coefficient_is_zero(activation):
+    lemma = activation("smooth").nonzero_between(0, None)
+    assert lemma.hypotheses == (lemma.statement,)
