@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from prover.findings import Diagnostic, Result, Skip, Span
+from prover.findings import Diagnostic, Remark, Result, Skip, Span
 from prover.notes.glance import may_address_us, may_claim, may_compare
 from prover.notes.project import Project
 
@@ -16,6 +16,7 @@ class NoteReport:
     diagnostics: tuple[Diagnostic, ...] = ()
     checked: dict[str, int] = field(default_factory=dict)
     skipped: tuple[Skip, ...] = ()
+    supported: tuple[Remark, ...] = ()
 
 
 def check_note(path: str, text: str, project: Project) -> NoteReport:
@@ -46,4 +47,4 @@ def check_note(path: str, text: str, project: Project) -> NoteReport:
     blocks = check_claim_blocks(note, project)
     diagnostics = sorted([*review.diagnostics, *blocks.diagnostics], key=lambda found: (found.span, found.rule))
     skipped = sorted(review.skipped, key=lambda skip: skip.span)
-    return NoteReport(blocks.results, tuple(diagnostics), dict(review.checked), tuple(skipped))
+    return NoteReport(blocks.results, tuple(diagnostics), dict(review.checked), tuple(skipped), tuple(review.supported))

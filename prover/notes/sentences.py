@@ -12,7 +12,8 @@ _STOP = re.compile(
     + r"""(?<![ (\n*][A-Z]\.(?=\s[A-Z][a-z.]))(?:[)"'”’*_}]|\[\^[\w-]+\])*+(?=\s|$)"""
     # Jotted lines have no full stops: one that opens with a label, an arrow or a new thought starts a sentence.
     + r"""|(?<![,:( ]) *+\n(?=[ \t>]*(?:\[?\d\d?:\d\d|[\w*][\w *()/-]{0,50}:\s|"""
-    + r"""=>|->|[⇒∴→]|(?:so|hence|thus|therefore)\b|(?:So|Hence|Thus|Therefore|The|We|This|Any|Every)\b))"""
+    + r"""=>|->|[⇒⟹∴→]|(?:so|hence|thus|therefore|consequently|this (?:proves|shows|means))\b|"""
+    + r"""(?:So|Hence|Thus|Therefore|The|We|This|Any|Every)\b))"""
 )
 
 

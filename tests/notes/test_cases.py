@@ -12,9 +12,12 @@ CASES = [
     for path in sorted(Path(__file__).with_name("cases").glob("*.jsonl"))
     for line in path.read_text("utf-8").splitlines()
 ]
+MISSED = pytest.mark.xfail(reason="too uncertain a wording for an error", strict=True)
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, id=case["id"], marks=[MISSED] if case.get("missed") else []) for case in CASES]
+)
 def test_a_labelled_note(errors, case):
     found = errors(decode(case["text"].encode()), f"note.{case['format']}")
     assert {rule for rule, _ in found} == {fault["rule"] for fault in case["expect"]}, case["why"]

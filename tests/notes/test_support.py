@@ -21,6 +21,31 @@ def test_the_error_points_at_the_bounds_that_were_found(lint):
     ]
 
 
+@pytest.mark.parametrize(
+    ("rest", "beside", "credit"),
+    [
+        (f"\n\n{LOWER}", {}, f"by line 5: {LOWER.strip()}"),
+        ("\n\nSee Telgarsky (2016).", {}, "by line 5: See Telgarsky (2016)."),
+        (" See [[a]].", {"a.md": "[[b]]", "sub/b.md": f"# Kinks\n\n{LOWER}"}, f"by sub/b.md:3: {LOWER.strip()}"),
+        (" See a.claim.", {"a.claim": "let N\n\nshallow lower bound 1/N\n"}, "by a.claim:3: shallow lower bound 1/N"),
+    ],
+)
+def test_the_sentence_that_supports_a_claim_is_named(lint, rest, beside, credit):
+    report = lint(f"{BUILT}{CLAIM}.{rest}", beside=beside)
+    assert [(remark.span.line, remark.message) for remark in report.supported] == [(3, credit)]
+
+
+def test_unfamiliar_words_on_shallow_networks_may_be_a_lower_bound(lint):
+    report = lint(f"{BUILT}A single hidden layer just stays a parabola forever.\n\n{CLAIM}.")
+    assert report.diagnostics == ()
+    assert [skip.reason for skip in report.skipped] == ["line 3 may be a lower bound for shallow networks"]
+
+
+def test_a_remark_takes_no_side_from_the_claim(lint):
+    (found,) = lint(f"{BUILT}{CLAIM}.\n\nWe use at most 144 units.").diagnostics
+    assert [remark.message for remark in found.remarks] == ["an upper bound for deep networks", "an upper bound"]
+
+
 def test_a_bare_slogan_is_a_warning(lint):
     (found,) = lint("Deep networks are more efficient than shallow ones.").diagnostics
     assert (found.rule, found.severity) == ("upper-bound-only", "warning")

@@ -151,6 +151,8 @@ def _in_prose(note: Note, run: Range) -> Iterator[Comparison]:
         *ranges[1:-1],
         last if _ends_cleanly(text, last) else None,
     ]
+    if len(sides) > 2 and text[cuts[1] - 1 : cuts[2] + 1].count(" ") == 0 and text[cuts[3] - 1] == " ":
+        sides[1] = sides[1] if sides[0] else None  # a setting, and what it comes to: `R=3 = 5 * 3`
     yield from _links(sides, [relation[0] for relation in relations], _word_after(text, last.end), in_prose=True)
 
 
@@ -166,11 +168,11 @@ def _starts_cleanly(text: str, side: Range) -> bool:
     """In `x + 2 * 3 = 7` and in `layer 1 = 784 * 128`, the numbers before the sign are not its whole side."""
     written, before = text[slice(*side)], text[max(0, side.start - 40) : side.start].lower()
     before = re.sub(r"(?:^|\n)[ \t>]*[-+–•] +\Z", "\n", before)
-    if not re.match(r"[-−]?[^-−–+*/^×·⋅÷\s]", written) or re.fullmatch(r"[\d.,%*]+|\d+[-–]\d+(?:-\d+)?", written):
+    if not re.match(r"[-−]?[^-−–+*/^×·⋅÷\s]", written) or re.fullmatch(r"[\d.,%]+\**|\d+[-–]\d+(?:-\d+)?", written):
         return False
     if re.search(rf"(?:[^\s(|*\[\"“:]|\d:|[\w)]\*|\w\(|[^\s\w.,:;|*)>—→⇒∴\"”'#\]] +|{MATHS} *)\Z", before):
         return False
-    word = re.search(r"([^\W\d]+)\.? +\Z", before)
+    word = re.search(r"(?<!\w\.)([^\W\d]+)\.? +\Z", before)
     named = word and (ARITHMETIC.operator.fullmatch(word[1]) or ARITHMETIC.label.fullmatch(word[1]))
     return not named and not any(before[found.end() :].isspace() for found in ARITHMETIC.part_of.finditer(before))
 

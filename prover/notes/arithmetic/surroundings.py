@@ -3,13 +3,19 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from string import punctuation
+from typing import TYPE_CHECKING, NamedTuple
 
 from prover.notes.arithmetic.chains import ARITHMETIC, Comparison
-from prover.notes.note import Block, Note
+from prover.notes.note import Block, Note, Range
 from prover.notes.sentences import sentences
 
+if TYPE_CHECKING:
+    from prover.notes.arithmetic.recompute import Slip
+
+_LONGEST_SEQUEL = 160  # characters
 _REACH = 600  # characters of a long paragraph that count as near
-_MODULUS = re.compile(r"(?:mod(?:ulo|ulus)?|GF|[ZFℤ𝔽]\}?[_/])[ ({$~\\]*\d")
+_MODULUS = re.compile(r"(?:mod(?:ulo|ulus)?|GF|[ZFℤ𝔽]\}?[_/])[ ({$~\\]*(\d{1,19})")
 _SHAPE = re.compile(r"[\d\s()*·]*(?:(?:×|\\times| \* |\\cdot)[\d\s()]+)+")
 _QUOTED = re.compile(r"(?:(?<![^\s(])\"|[“‘]|(?<!`)``(?!`))[^\"”’'\n]{0,60}$")
 
@@ -18,49 +24,77 @@ def _words(text: str) -> str:
     return " ".join(text.lower().split())
 
 
+class _Wording(NamedTuple):
+    """The sentence of a comparison, up to it and on from it, and the sentences on either side."""
+
+    previous: str
+    before: str
+    after: str
+    following: str
+
+    @property
+    def is_mention(self) -> bool:
+        """It is spoken of, as against worked out by the writer."""
+        answer = self.following if ARITHMETIC.looks_back.match(self.following.lstrip(f"{punctuation} ")) else ""
+        denied = ARITHMETIC.denial.search(f"{self.before} {self.after} {answer}")
+        introduced = ARITHMETIC.unasserted.search(self.before) or _QUOTED.search(self.before)
+        unvouched = ARITHMETIC.that_clause.search(self.before) and not ARITHMETIC.vouching.search(self.before)
+        is_question = self.after.rstrip("*_ ").endswith("?")
+        return bool(denied or introduced or unvouched or is_question or ARITHMETIC.blame.search(" ".join(self)))
+
+    def may_be_absurd(self, is_inequality: bool) -> bool:
+        """A proof by contradiction ends in small numbers, and a condition that is not met in a false inequality."""
+        negated = is_inequality and ARITHMETIC.negation.search(f"{self.after} {self.following}")
+        return bool(negated or ARITHMETIC.counterfactual.search(self.before))
+
+
 @dataclass
 class Surroundings:
     note: Note
 
-    def excuse(self, comparison: Comparison, left: str, right: str, ratio: float) -> str:
+    def excuse(self, comparison: Comparison, left: str, right: str, slip: "Slip") -> str:
         """Why the comparison is not to be taken at face value, or nothing."""
         note, start, end = self.note, comparison.left.start, comparison.right.end
         index = note.block_index(start)
         block = note.blocks[index] if index >= 0 else Block(start, end)
         frame = _words(" ".join((*block.frame, *block.columns)))
         reach = max(note.blocks[index - 1].start if index > 0 else 0, start - _REACH), min(block.end, end + _REACH)
-        nearby = _words(f"{frame} {note.text[slice(*reach)]}")
-        before, sentence, following = self._sentences(block, start, end)
         unit = comparison.unit.lower()
         if unit in ("%", "°") or ARITHMETIC.scale.fullmatch(unit):
             return "its result has a unit"
-        if ARITHMETIC.duration.fullmatch(unit) and not 1 / 3 < ratio < 3:
+        if ARITHMETIC.duration.fullmatch(unit) and not 1 / 3 < slip.ratio < 3:
             return "its result has a unit"
-        if ARITHMETIC.other_system.search(nearby) or self._may_be_a_residue(right):
+        if ARITHMETIC.other_system.search(_words(f"{frame} {note.text[slice(*reach)]}")) or self._is_congruence(slip):
             return "it may be meant in another number system"
         if _SHAPE.fullmatch(left) and _SHAPE.fullmatch(right) and re.search(r"×|times| \* ", right):
             return "it may speak of shapes"
-        denied = ARITHMETIC.denial.search(f"{sentence} {following}") or ARITHMETIC.unasserted_frame.search(frame)
-        supposed = ARITHMETIC.supposing.search(before) or ARITHMETIC.unasserted.search(before) or _QUOTED.search(before)
-        absurd = ARITHMETIC.counterfactual.search(before) and not re.search(r"\.|\d{3}|10\^", f"{left} {right}")
-        if denied or supposed or absurd or sentence.rstrip("*_ ").endswith("?"):
+        is_small = not re.search(r"\.|\d{3}|10\^", f"{left} {right}")
+        wording = self._wording(block, start, end)
+        if ARITHMETIC.unasserted_frame.search(frame) or wording.is_mention:
             return "it is supposed, quoted or denied"
+        if is_small and wording.may_be_absurd(is_inequality=comparison.sign not in ("=", "≈")):
+            return "it may be meant to be absurd"
         return ""
 
-    def _sentences(self, block: Block, start: int, end: int) -> tuple[str, str, str]:
-        """The sentence up to the comparison, the whole of it, and the opening of what follows."""
+    def _wording(self, block: Block, start: int, end: int) -> _Wording:
         text = self.note.text
         near = replace(block, start=max(block.start, start - _REACH), end=min(block.end, end + _REACH))
-        first, last = next((found for found in sentences(self.note, near) if found.end > start), (start, end))
-        following = re.match(
-            r"\W*(?:this|that|which|but|a|contradiction|absurd|wrong|false|no|oops)\b[^.]*",
-            text[last : last + 120].lower(),
-        )
-        return _words(text[first:start]), _words(text[first:last]), _words(following[0] if following else "")
+        previous, (first, last) = Range(0, 0), (start, end)
+        for sentence in sentences(self.note, near):
+            if sentence.end > start:
+                first, last = sentence
+                break
+            previous = sentence
+        following = re.match(r"\W*(?:[^.\n]|\.\d|\n(?!\n))*", text[last : last + _LONGEST_SEQUEL])
+        parts = text[slice(*previous)], text[first:start], text[end:last], following[0] if following else ""
+        return _Wording(*map(_words, parts))
 
-    def _may_be_a_residue(self, right: str) -> bool:
-        return self._names_a_modulus and bool(re.fullmatch(r"\s*[0-9]{1,2}\s*", right))
+    def _is_congruence(self, slip: "Slip") -> bool:
+        """Modulo a number that the note names anywhere. A fraction may be an inverse."""
+        values = [int(side) for side in (slip.left, slip.right) if side.lstrip("-").isdecimal()]
+        fitting = (modulus for modulus in self._moduli if any(abs(value) < modulus for value in values))
+        return any(len(values) == 1 or (values[0] - values[1]) % modulus == 0 for modulus in fitting)
 
     @cached_property
-    def _names_a_modulus(self) -> bool:
-        return bool(_MODULUS.search(self.note.text))
+    def _moduli(self) -> set[int]:
+        return {int(modulus) for modulus in _MODULUS.findall(self.note.text)} - {0, 1}

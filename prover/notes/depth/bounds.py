@@ -8,14 +8,16 @@ from typing import Literal
 
 from prover.notes.depth.claims import CLAIMS, Claim
 from prover.notes.depth.passages import Passage
+from prover.notes.depth.stance import STANCE
 from prover.notes.vocabulary import Vocabulary
 
 BOUNDS = Vocabulary("bounds")
 _SIDE_CARRIES = 3  # sentences, from one paragraph of a section into the next
 
 Side = Literal["deep", "shallow", ""]
-# A "need" is a lower bound worded with O, which bounds from above.
-Kind = Literal["upper", "lower", "need"]
+# A "need" is a lower bound worded with O, which bounds from above. What is "unread" speaks of shallow networks in
+# words that we do not know, and so may be a lower bound.
+Kind = Literal["upper", "lower", "need", "unread"]
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ def _inherited_side(passage: Passage) -> Side:
     for earlier in islice(passage.predecessors(), _SIDE_CARRIES):
         if earlier.block.kind == "heading":
             break
+        if "DEEP" in earlier.words and "SHALLOW" in earlier.words:  # a comparison leaves neither as the subject
+            break
         context.append(earlier.words)
     return next(filter(None, map(_side, context)), "")
 
@@ -87,9 +91,17 @@ class _Clause:
             return "need" if self.side == "shallow" and not self.has("construction") else "upper"
         if self._is_lower():
             return "lower"
+        if self._is_unread():
+            return "unread"
         about_networks = self.has("size", "network", "cost") or (self.side and self.has("error"))
         evident = self.has("upper") or (not self.in_claim and (self.side or self.has("size")))
         return "upper" if about_networks and evident and self.has("sized") else None
+
+    def _is_unread(self) -> bool:
+        is_statement = self.passage.block.kind == "text" and self.words.count(" ") > 3 and not self.in_claim
+        limiting = self.has("impossible", "needs") and self.has("size", "error")
+        about_shallow = "SHALLOW" in self.words or (self.side == "shallow" and limiting)
+        return is_statement and about_shallow and not self.has("harmless", "unproved", "retracted", "observed")
 
     def _is_lower(self) -> bool:
         if self.has("other_quantity") and not (self.has("shallow") and self.has("size", "error")):
@@ -149,13 +161,13 @@ class _Clause:
 def _flaw(clause: _Clause, words: str, previous: Bound | None) -> str:
     passage = clause.passage
     before, _, after = ("", "", "") if passage.block.kind == "row" else passage.words.partition(words)
-    if passage.after and CLAIMS.looks_back.search(passage.after.words):
+    if passage.after and STANCE.looks_back.search(passage.after.words):
         after += f" {passage.after.words}"
     settled = BOUNDS.settled.search(" ".join((*passage.frame[:1], words + after)))
     if not settled and (BOUNDS.retracted.search(before + words) or BOUNDS.takes_back.search(after)):
         return "this lower bound is taken back"
     doubted = BOUNDS.unproved.search(words) or BOUNDS.belief.search(before) or passage.words.endswith("?")
-    if not settled and (doubted or any(map(CLAIMS.tentative_frame.search, passage.frame))):
+    if not settled and (doubted or any(map(STANCE.tentative_frame.search, passage.frame))):
         return "this lower bound is not proved"
     if clause.has("observed"):
         return "this is an observation, not a lower bound"

@@ -35,11 +35,12 @@ class Paper:
     authors: tuple[str, ...]
     separates: bool
 
-    def is_named_in(self, words: str) -> bool:
+    @property
+    def names(self) -> list[str]:
         """Any author's surname may stand for a separation. To be held against a note, it must be the first author's."""
         authors = self.authors if self.separates else self.authors[:1]
-        names = [rf"{name}\W{{1,3}}et al" if len(name) < _SHORTEST_NAME else name for name in authors]
-        return any(re.search(rf"\b{name}\b", words) for name in names) or any(mark in words for mark in self.marks)
+        surnames = [rf"{name}\W{{1,3}}et al" if len(name) < _SHORTEST_NAME else name for name in authors]
+        return [*(rf"\b{name}\b" for name in surnames), *map(re.escape, self.marks)]
 
 
 @cache
@@ -57,6 +58,14 @@ def library() -> list[Paper]:
     return papers
 
 
+@cache
+def _naming(*, separates: bool) -> re.Pattern[str]:
+    """Any work of the library or of the vocabulary that has a shallow lower bound, or any that has none."""
+    listed = CITATIONS.separating if separates else CITATIONS.constructive
+    names = (name for paper in library() if paper.separates == separates for name in paper.names)
+    return re.compile("|".join((listed.pattern, *names)))
+
+
 def _fold(text: str) -> str:
     """Lower-case words, with those of links and keys such as `EldanShamir16` set apart."""
     return plain(re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=\d)(?=[a-z])|(?<=\])(?=\()", " ", text)).lower()
@@ -64,8 +73,7 @@ def _fold(text: str) -> str:
 
 def separates(text: str) -> bool:
     """Whether the text names a work with a shallow lower bound."""
-    words = _fold(text)
-    return bool(CITATIONS.separating.search(words)) or any(p.separates and p.is_named_in(words) for p in library())
+    return bool(_naming(separates=True).search(_fold(text)))
 
 
 def cites_unknown_work(text: str, references: Mapping[str, str]) -> bool:
@@ -77,8 +85,7 @@ def cites_unknown_work(text: str, references: Mapping[str, str]) -> bool:
 
 
 def _is_known(text: str) -> bool:
-    words = _fold(text)
-    return bool(CITATIONS.constructive.search(words)) or any(paper.is_named_in(words) for paper in library())
+    return separates(text) or bool(_naming(separates=False).search(_fold(text)))
 
 
 def keys(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """The sentences of a note, each with its wording and its surroundings, worked out only when asked for."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, pairwise
@@ -13,7 +13,9 @@ from prover.notes.note import Block, Macro, Note
 from prover.notes.readers.outline import cells
 from prover.notes.sentences import sentences
 
+LONGEST_ARGUMENT = 30  # sentences
 _LONGEST_SENTENCE = 3000
+_ITEM = re.compile(r"(?:[-*+•–]|\(?\w{1,2}[.)])\s|\\item")
 # "**Conjecture.**", "TODO:" or "[ ]" at the head of a block speaks for all of it.
 _LABEL = re.compile(r"[-*+\d.) ]*\[ \]|[-+\d.) ]*(?:[\w*\\{}()\[\]!'’-]+[ ,]*){1,5}?[.:\]](?=[\s*_}])")
 
@@ -65,12 +67,28 @@ class Passage:
             yield passage
             passage = passage.before
 
+    def successors(self) -> Iterator["Passage"]:
+        passage = self.after
+        while passage:
+            yield passage
+            passage = passage.after
+
+    @property
+    def lead_in(self) -> "Passage | None":
+        """The last sentence before its paragraph, or before the list in which it stands."""
+        earlier = (other for other in islice(self.predecessors(), LONGEST_ARGUMENT) if other.block is not self.block)
+        return next((other for other in earlier if not (self._is_item and other._is_item)), None)
+
+    @property
+    def _is_item(self) -> bool:
+        return bool(_ITEM.match(self.note.text, self.block.start))
+
     def earlier_in_block(self, most: int = 4) -> list["Passage"]:
         return [passage for passage in islice(self.predecessors(), most) if passage.block is self.block]
 
 
-def passages(note: Note, macros: Mapping[str, Macro]) -> list[Passage]:
-    found = [Passage(note, block, *where, macros) for block in note.blocks for where in sentences(note, block)]
+def passages(note: Note, blocks: Iterable[Block], macros: Mapping[str, Macro]) -> list[Passage]:
+    found = [Passage(note, block, *where, macros) for block in blocks for where in sentences(note, block)]
     for first, second in pairwise(found):
         first.after, second.before = second, first
     return found

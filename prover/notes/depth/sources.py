@@ -40,10 +40,12 @@ class Sources:
         return list(find_links(self.note.text[passage.start : passage.end], self.path, self.project))
 
     @cached_property
-    def cites_a_separation(self) -> bool:
-        text = "\n".join(passage.text for passage in self._leaning)
-        entries = (self._references.get(key, "") for key in set(citations.keys(text)))
-        return citations.separates("\n".join([text, *entries]))
+    def citation_of_a_separation(self) -> Passage | None:
+        """The first sentence that cites a work with a shallow lower bound."""
+        return next((passage for passage in self._leaning if citations.separates(self._with_entries(passage))), None)
+
+    def _with_entries(self, passage: Passage) -> str:
+        return "\n".join([passage.text, *(self._references.get(key, "") for key in citations.keys(passage.text))])
 
     def cites_unknown_work(self, passage: Passage) -> bool:
         """Or a theorem that stands in a file that we do not have."""

@@ -1,7 +1,6 @@
 """An equation or inequality between numbers is false."""
 
 import re
-from collections.abc import Iterator
 
 from prover.findings import Diagnostic, Fix, Skip
 from prover.notes.arithmetic.chains import Comparison, find_comparisons
@@ -13,7 +12,6 @@ from prover.notes.review import Review
 
 WHAT = "equations"
 _CONSTANT = re.compile(r"\\pi|π|(?<![\dA-Za-z])e(?![A-Za-z])")
-_RUNNING_TOTAL = re.compile(r"([\d.,]+)\s*(?:[-+*/×·÷−]|\\times|\\cdot|\\div)")
 _RELATIONS = {"<": "less than", ">": "greater than", "<=": "at most", ">=": "at least"}
 
 
@@ -32,48 +30,29 @@ def _is_calculation(left: str, sign: str, right: str) -> bool:
     decimal = "." in left + right
     if NUMBER.fullmatch(left) and NUMBER.fullmatch(right):
         return decimal and sign in _RELATIONS
-    return decimal or sign != "=" or not _CONSTANT.search(f"{left} {right}")
+    evaluates = sign in _RELATIONS or (sign == "≈" and NUMBER.fullmatch(right))
+    return bool(decimal or evaluates) or not _CONSTANT.search(f"{left} {right}")
 
 
 def _check_one(
     note: Note, comparison: Comparison, left: str, right: str, surroundings: Surroundings, review: Review
 ) -> None:
-    from prover.notes.arithmetic.recompute import Unchecked, recompute  # brings in the parser and the kernel
-
-    def holds(first: str, second: str) -> bool:
-        try:
-            return recompute(first, comparison.sign, second) is None
-        except Unchecked:
-            return False
+    # These bring in the parser and the kernel.
+    from prover.notes.arithmetic.conventions import convention
+    from prover.notes.arithmetic.recompute import Unchecked, recompute
 
     span = note.span(comparison.left.start, comparison.right.end)
     try:
         slip = recompute(left, comparison.sign, right)
-        if slip and any(holds(*reading) for reading in _loose_readings(comparison, left, right)):
-            raise Unchecked("it holds in binary, as a running total, or after a dash")
-        if slip and (excuse := surroundings.excuse(comparison, left, right, slip.ratio)):
-            raise Unchecked(excuse)
+        for defence in (surroundings.excuse, convention):
+            if slip and (excuse := defence(comparison, left, right, slip)):
+                raise Unchecked(excuse)
     except Unchecked as reason:
         review.skipped.append(Skip(span, WHAT, str(reason)))
         return
     review.checked[WHAT] += 1
     if slip:
         review.diagnostics.append(_diagnostic(note, comparison, (left, slip.left), (right, slip.right)))
-
-
-def _loose_readings(comparison: Comparison, left: str, right: str) -> Iterator[tuple[str, str]]:
-    if comparison.continues and (total := _RUNNING_TOTAL.match(right)):  # 3 * 4 = 12 + 1 = 13
-        yield left, total[1]
-    if comparison.in_prose and (dash := re.match(r"[\d.]* ?[-–] (.+)", left)):  # try 2 - 3 * 4 = 12
-        yield dash[1], right
-    if "1" in left and not re.search("[2-9.]", left + right):  # 101 + 11 = 1000
-        yield _from_binary(left), _from_binary(right)
-    if re.fullmatch(r"1\s*\+\s*1", left.strip()) and right.strip() in ("0", "1"):  # in a field of two, or in logic
-        yield right, right
-
-
-def _from_binary(text: str) -> str:
-    return re.sub("[01]{1,200}", lambda digits: str(int(digits[0], 2)), text)
 
 
 def _diagnostic(note: Note, comparison: Comparison, left: tuple[str, str], right: tuple[str, str]) -> Diagnostic:

@@ -6,9 +6,9 @@ from prover.notes.review import Review
 
 
 def check(argument: Argument, review: Review) -> None:
-    passages = dict.fromkeys(bound.passage for bound in argument.lower_bounds if bound.supports)
+    passages = dict.fromkeys(bound.passage for bound in argument.supporting_bounds)
     missing = {passage: [link for link in argument.sources.links_in(passage) if not link.path] for passage in passages}
-    if all(missing.values()) and not argument.is_supported_elsewhere:
+    if all(missing.values()) and not argument.outside_support:
         for passage, links in missing.items():
             review.diagnostics.append(
                 Diagnostic(

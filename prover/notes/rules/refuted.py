@@ -16,9 +16,9 @@ _MOST_BOUNDS = 4
 
 
 def check(argument: Argument, review: Review) -> None:
-    lowers = [bound for bound in argument.lower_bounds if bound.supports and bound.is_quantified]
+    lowers = [bound for bound in argument.supporting_bounds if bound.is_quantified]
     uppers = argument.deep_upper_bounds
-    if not lowers or not uppers or len(lowers) + len(uppers) > _MOST_BOUNDS or argument.is_supported_elsewhere:
+    if not lowers or not uppers or len(lowers) + len(uppers) > _MOST_BOUNDS or argument.outside_support:
         return
     deep, shallow = _all_rates(uppers), _all_rates(lowers)
     if not deep or not shallow or len({rate.variable for rate in deep + shallow}) > 1:

@@ -1,16 +1,15 @@
 """Every lower bound in the note is plainly for another norm, target or kind of network than the claim."""
 
-from prover.findings import Diagnostic, Remark
+from prover.findings import UPPER_BOUND_ONLY, Diagnostic, Remark
 from prover.notes.depth.argument import Argument
 from prover.notes.depth.settings import SETTINGS, Setting, clashes
 from prover.notes.review import Review
-from prover.notes.rules.upper_bound_only import HEADLINE
 
 _MOST_BOUNDS = 20  # a note with more has several results, and we cannot tell which belongs to which claim
 
 
 def check(argument: Argument, review: Review) -> None:
-    lowers = [bound for bound in argument.lower_bounds if bound.supports]
+    lowers = argument.supporting_bounds
     if not 0 < len(lowers) <= _MOST_BOUNDS or any(SETTINGS.transfer.search(p.words) for p in argument.passages):
         return
     built = Setting.of_upper_bounds(argument.deep_upper_bounds)
@@ -21,13 +20,13 @@ def check(argument: Argument, review: Review) -> None:
         clashing = [(bound, clash) for bound, clash in found.items() if clash]
         # A sentence that only mentions "the lower bound" speaks of one that is stated elsewhere.
         fitting = any(bound.is_quantified and not clash for bound, clash in found.items())
-        if clashing and not fitting and not argument.is_supported_elsewhere:
+        if clashing and not fitting and not argument.outside_support:
             bound, (field, there, here) = clashing[0]
             review.diagnostics.append(
                 Diagnostic(
                     claim.passage.span,
                     "setting-mismatch",
-                    f"{HEADLINE}: the {field} differs. The lower bound is for {there}, the claim for {here}",
+                    f"{UPPER_BOUND_ONLY}: the {field} differs. The lower bound is for {there}, the claim for {here}",
                     "prove the lower bound in the claim's setting, or narrow the claim to the bound's",
                     remarks=(Remark(bound.passage.span, f"for {there}"),),
                 )

@@ -1,42 +1,59 @@
 """An advantage of depth is asserted, and nothing bounds shallow networks from below."""
 
+import posixpath
 from bisect import bisect_left
+from textwrap import shorten
 
-from prover.findings import Diagnostic, Remark, Skip
-from prover.notes.depth.argument import Argument
+from prover.findings import UPPER_BOUND_ONLY, Diagnostic, Remark, Skip
+from prover.notes.depth.argument import Argument, Support
 from prover.notes.depth.bounds import BOUNDS, Bound
 from prover.notes.depth.claims import Claim
 from prover.notes.depth.passages import Passage
 from prover.notes.review import Review
 
 WHAT = "depth claims"
-HEADLINE = "upper bound only, not a separation"
 _HELP = "state or cite a lower bound for shallow networks, on the same target and in the same norm; or claim less"
-_NEAR = 1500  # characters within which a bound is taken for the argument of a claim that does not point at it
+_NEAR = 1500  # characters
 _MOST_REMARKS = 3  # of each kind
+_LONGEST_QUOTE = 160
 
 
 def check(argument: Argument, review: Review) -> None:
     review.skipped += [Skip(claim.passage.span, WHAT, claim.doubt) for claim in argument.claims if claim.doubt]
-    if not argument.asserted:
-        return
-    lowers = argument.lower_bounds
-    if any(bound.supports for bound in lowers) or argument.is_supported_elsewhere:
-        review.checked[WHAT] += len(argument.asserted)
-        return
-    uppers = [bound for bound in argument.bounds if bound.kind != "lower"]
-    bounding = {bound.passage for bound in argument.bounds}
     for claim in argument.asserted:
-        if any(map(argument.sources.cites_unknown_work, _may_cite(claim.passage, bounding))):
-            review.skipped.append(Skip(claim.passage.span, WHAT, "it cites a work that is not in the library"))
+        if support := _support(claim, argument):
+            review.supported.append(Remark(claim.passage.span, _credit(support, argument.path)))
+        elif doubt := _possible_support(claim, argument):
+            review.skipped.append(Skip(claim.passage.span, WHAT, doubt))
+            continue
         else:
-            review.checked[WHAT] += 1
-            review.diagnostics.append(_diagnostic(claim, _nearest(uppers, claim), _nearest(lowers, claim)))
+            review.diagnostics.append(_diagnostic(claim, argument))
+        review.checked[WHAT] += 1
 
 
-def _may_cite(claim: Passage, bounding: set[Passage]) -> list[Passage]:
+def _support(claim: Claim, argument: Argument) -> Support | None:
+    stated = _nearest(argument.supporting_bounds, claim)
+    if not stated:
+        return argument.outside_support
+    return argument.support_in(max(stated, key=lambda bound: bound.side == "shallow").passage)
+
+
+def _credit(support: Support, path: str) -> str:
+    file = posixpath.relpath(support.path, posixpath.dirname(path))
+    where = f"line {support.line}" if support.path == path else f"{file}:{support.line}"
+    return f"by {where}: {shorten(support.text, _LONGEST_QUOTE, placeholder=' …')}"
+
+
+def _possible_support(claim: Claim, argument: Argument) -> str:
+    if any(map(argument.sources.cites_unknown_work, _may_cite(claim.passage, argument))):
+        return "it cites a work that is not in the library"
+    unread = (bound.passage for bound in _nearest(argument.unread_bounds, claim) if _is_near(bound, claim))
+    return next((f"line {passage.span.line} may be a lower bound for shallow networks" for passage in unread), "")
+
+
+def _may_cite(claim: Passage, argument: Argument) -> list[Passage]:
     """The claim, and the sentences beside it in which a citation is not one for a construction."""
-    beside = (passage for passage in (claim.before, claim.after) if passage and passage not in bounding)
+    beside = (passage for passage in (claim.before, claim.after) if passage and passage not in argument.bounding)
     return [claim, *(other for other in beside if other.block is claim.block or BOUNDS.shallow.search(other.words))]
 
 
@@ -46,20 +63,26 @@ def _nearest(bounds: list[Bound], claim: Claim) -> list[Bound]:
     return sorted(around, key=lambda bound: abs(bound.passage.start - claim.passage.start))[:_MOST_REMARKS]
 
 
-def _diagnostic(claim: Claim, uppers: list[Bound], lowers: list[Bound]) -> Diagnostic:
-    uppers = [bound for bound in uppers if claim.concluded or _is_argument_for(bound, claim)]
-    says = {bound.passage.span: bound.flaw or _as_upper(bound) for bound in [*uppers, *lowers]}
+def _diagnostic(claim: Claim, argument: Argument) -> Diagnostic:
+    uppers = [bound for bound in _nearest(argument.upper_bounds, claim) if _is_argument_for(bound, claim)]
+    flawed = _nearest(argument.lower_bounds, claim)
+    says = {bound.passage.span: bound.flaw or _as_upper(bound) for bound in [*uppers, *flawed]}
     span = claim.passage.span
     remarks = tuple(Remark(*remark) for remark in sorted(says.items()) if remark[0] != span)
     if uppers:
-        message = f"{HEADLINE}: nothing here shows that a shallow network cannot do as well"
+        message = f"{UPPER_BOUND_ONLY}: nothing here shows that a shallow network cannot do as well"
         return Diagnostic(span, "upper-bound-only", message, _HELP, remarks=remarks)
-    message = f"{HEADLINE}: an advantage of depth is asserted with no bound or source"
+    message = f"{UPPER_BOUND_ONLY}: an advantage of depth is asserted with no bound or source"
     return Diagnostic(span, "upper-bound-only", message, _HELP, "warning", remarks=remarks)
 
 
+def _is_near(bound: Bound, claim: Claim) -> bool:
+    return abs(bound.passage.start - claim.passage.start) < _NEAR
+
+
 def _is_argument_for(bound: Bound, claim: Claim) -> bool:
-    return abs(bound.passage.start - claim.passage.start) < _NEAR and bool(BOUNDS.theoretical.search(bound.clause))
+    """Any two will do: the claim is a conclusion, the bound is close to it, the bound is one that a theorem gives."""
+    return claim.concluded + _is_near(bound, claim) + bool(BOUNDS.theoretical.search(bound.clause)) >= 2
 
 
 def _as_upper(bound: Bound) -> str:

@@ -1,19 +1,33 @@
 """The words that the rules know, read from the tables beside this file.
 
-An entry is a list of alternatives, each a regular expression in which `<name>` stands for another entry of its table.
-An alternative matches whole words only. A backslash at the end of a line continues it.
+An entry is a list of alternatives, each a regular expression in which `<name>` stands for another entry of its table,
+and `<table.name>` for one of another. It matches whole words only. A backslash at a line's end continues it.
 """
 
 import os
 import re
 import tomllib
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 # Between two letters or digits, a match may neither start nor end.
 _EDGE = r"(?:(?<![^\W_])|(?![^\W_]))"
 _CONTINUATION = re.compile(r"\\\n *")
-_REFERENCE = re.compile(r"(?<!\?P)<([a-z_]+)>")
+_REFERENCE = re.compile(r"(?<!\?P)<(?:([a-z]+)\.)?([a-z_]+)>")
+
+
+@cache
+def _table(name: str) -> dict[str, Any]:
+    with open(os.path.join(os.path.dirname(__file__), f"{name}.toml"), "rb") as file:
+        return tomllib.load(file)
+
+
+def _either(alternatives: list[str], table: str) -> str:
+    def spelt_out(reference: re.Match[str]) -> str:
+        home = reference[1] or table
+        return _either(_table(home)[reference[2]], home)
+
+    return _REFERENCE.sub(spelt_out, f"(?:{_CONTINUATION.sub('', '|'.join(alternatives))})")
 
 
 class Vocabulary:
@@ -23,10 +37,9 @@ class Vocabulary:
         self._name = name
         self.group = cache(self._group)
 
-    @cached_property
+    @property
     def table(self) -> dict[str, Any]:
-        with open(os.path.join(os.path.dirname(__file__), f"{self._name}.toml"), "rb") as file:
-            return tomllib.load(file)
+        return _table(self._name)
 
     def __getattr__(self, entry: str) -> re.Pattern[str]:
         if entry not in self.table:
@@ -40,8 +53,4 @@ class Vocabulary:
         return {entry: self._compile(alternatives) for entry, alternatives in self.table[section].items()}
 
     def _compile(self, alternatives: list[str]) -> re.Pattern[str]:
-        return re.compile(f"{_EDGE}{self._either(alternatives)}{_EDGE}")
-
-    def _either(self, alternatives: list[str]) -> str:
-        pattern = _CONTINUATION.sub("", "|".join(alternatives))
-        return _REFERENCE.sub(lambda name: self._either(self.table[name[1]]), f"(?:{pattern})")
+        return re.compile(f"{_EDGE}{_either(alternatives, self._name)}{_EDGE}")

@@ -1,0 +1,59 @@
+"""The conventions under which a false comparison is true, whether or not the note declares them."""
+
+import re
+from collections.abc import Iterator
+
+from prover.notes.arithmetic.chains import Comparison
+from prover.notes.arithmetic.recompute import Slip, Unchecked, recompute
+from prover.notes.arithmetic.spelling import NUMBER
+
+_RUNNING_TOTAL = re.compile(r"([\d.,]+)\s*(?:[-+*/×·÷−]|\\times|\\cdot|\\div)")
+_ONLY_GROWS = re.compile(r"(?:[\s+*×·⋅^(){}]|\\times|\\cdot|[1-9]\d{0,18}(?!\d))+")
+_PREFIXES = [f"{base}^{power}" for power in (1, 2, 3, 4) for base in (1000, 1024)]
+
+
+def convention(comparison: Comparison, left: str, right: str, slip: Slip) -> str:
+    """Why the comparison may be right after all, or nothing."""
+    if comparison.sign == "=" and (_wraps_round(left, right, slip) or _wraps_round(right, left, slip)):
+        return "it may be meant in another number system"
+    readings = _readings(comparison, left, right, slip)
+    return next((f"it holds {how}" for how, first, second in readings if _holds(first, comparison.sign, second)), "")
+
+
+def _wraps_round(worked: str, result: str, slip: Slip) -> bool:
+    """Nobody adds or multiplies whole numbers and gets less than went in, unless by dropping a zero."""
+    if not _ONLY_GROWS.fullmatch(worked) or not re.fullmatch(r"\s*[0-9]{1,19}\s*", result):
+        return False
+    largest = max(map(int, re.findall(r"\d+", worked)), default=0)
+    return int(result) <= largest and slip.left.rstrip("0") != slip.right.rstrip("0")
+
+
+def _readings(comparison: Comparison, left: str, right: str, slip: Slip) -> Iterator[tuple[str, str, str]]:
+    if comparison.continues and (total := _RUNNING_TOTAL.match(right)):  # 3 * 4 = 12 + 1 = 13
+        yield "as a running total", left, total[1]
+    if comparison.in_prose and (dash := re.match(r"[\d.]* ?[-–] (.+)", left)):  # try 2 - 3 * 4 = 12
+        yield "after its dash", dash[1], right
+    if "1" in left and not re.search("[2-9.]", left + right):  # 101 + 11 = 1000
+        yield "in binary", _from_binary(left), _from_binary(right)
+    if comparison.sign not in ("=", "≈"):
+        return
+    if power := re.fullmatch(r"\s*10\^\{?(-?\d+)\}?\s*", right):  # 1024^8 = 10^24
+        yield "to one digit", left, f"1e{power[1]}"
+    if right.endswith("%"):  # 84/80 = 5%
+        yield "as a change", f"|{left} - 1|", right
+    elif NUMBER.fullmatch(right):
+        if re.search("[/÷]|frac", left):  # 45/60 = 75
+            yield "as a percentage", f"100 * ({left})", right
+        if slip.ratio > 500:  # 50257 * 768 = 38.6
+            yield from (("in a larger unit", f"({left}) / {prefix}", right) for prefix in _PREFIXES)
+
+
+def _holds(left: str, sign: str, right: str) -> bool:
+    try:
+        return recompute(left, sign, right) is None
+    except Unchecked:
+        return False
+
+
+def _from_binary(text: str) -> str:
+    return re.sub("[01]{1,200}", lambda digits: str(int(digits[0], 2)), text)
