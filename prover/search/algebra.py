@@ -57,11 +57,11 @@ def variables(p: Poly) -> list[Atom]:
 
 def unknowns(polys: Iterable[Poly]) -> list[Atom]:
     """The variables, and the calls, which are free to take any value."""
-    return sorted(frozenset().union(*map(_unknowns_of, polys)), key=by_key)
+    return sorted(frozenset().union(*map(unknowns_of, polys)), key=by_key)
 
 
 @lru_cache(maxsize=1 << 12)
-def _unknowns_of(p: Poly) -> frozenset[Atom]:
+def unknowns_of(p: Poly) -> frozenset[Atom]:
     return p.free.union(*(unwrapped(a.poly).atoms for a in calls_in([p])))
 
 
@@ -109,11 +109,13 @@ def part_of(m: Monomial, wanted: Callable[[Atom], object]) -> Poly:
 
 def grouped(p: Poly, wanted: Callable[[Atom], object]) -> dict[Poly, Poly]:
     """p as a sum of products of the wanted atoms, each with its coefficient."""
-    groups: dict[Poly, Poly] = {}
+    chosen = set(filter(wanted, p.atoms))
+    groups: dict[Monomial, dict[Monomial, fmpq]] = {}
     for m, c in p.items:
-        key = part_of(m, wanted)
-        groups[key] = groups.get(key, ZERO) + part_of(m, lambda a: not wanted(a)) * c
-    return groups
+        inside = monomial(tuple([factor for factor in m.factors if factor[0] in chosen]))
+        outside = monomial(tuple([factor for factor in m.factors if factor[0] not in chosen]))
+        groups.setdefault(inside, {})[outside] = c
+    return {m.poly: Poly(terms) for m, terms in groups.items()}
 
 
 def powers_of(p: Poly, a: Atom) -> dict[Poly, Poly]:
@@ -140,10 +142,10 @@ def divide(p: Poly, base: Monomial, value: Poly) -> tuple[Poly, Poly]:
     for m, c in p.terms.items():
         times = max(0, min(int((fmpq(exponent_of(m, a)) / n).floor()) for a, n in base.factors))
         layers.setdefault(times, []).append((quotient(m, base, times) or ZERO) * c if times else Poly({m: c}))
-    if max(layers, default=0) > MAX_DEGREE:
+    if (highest := max(layers, default=0)) > MAX_DEGREE:
         raise TooLarge(f"a power is above {MAX_DEGREE}")
-    result = cofactor = ZERO
-    for times in range(max(layers, default=0), -1, -1):  # Horner's scheme
+    result, cofactor = total(layers.get(highest, ())), ZERO
+    for times in reversed(range(highest)):  # Horner's scheme
         cofactor = cofactor * base.poly + result
         result = result * value + total(layers.get(times, ()))
     return result, cofactor

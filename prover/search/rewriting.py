@@ -31,11 +31,12 @@ class Rewrite(NamedTuple):
         """This rewrite, followed by one that starts where it ends."""
         if after.new is after.old:
             return self
-        scale = self.scale * after.scale
+        scale = self.scale if after.scale is ONE else self.scale * after.scale
         if not self.proof and not after.proof:
             return Rewrite(self.old, after.new, None, scale)
         summands = [*self._times(after.scale), *after._times(ONE)]
-        return Rewrite(self.old, after.new, steps.combine(zero(self.old * scale - after.new), *summands), scale)
+        equation = zero((self.old if scale is ONE else self.old * scale) - after.new)
+        return Rewrite(self.old, after.new, steps.combine(equation, *summands), scale)
 
     def reversed(self) -> "Rewrite":
         scale = inverse(self.scale)

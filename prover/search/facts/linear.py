@@ -1,14 +1,13 @@
 """Prove an inequality as a sum of multiples of known facts, treating each monomial as an unknown."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from flint import fmpq
-
 from prover.kernel.formulas import FALSE, Formula, negation
-from prover.kernel.polys import ONE, UNIT, Monomial, Poly, from_factors
+from prover.kernel.polys import ONE, UNIT, Monomial, Poly, from_factors, lift
 from prover.kernel.rules import Step
 from prover.search import steps
 from prover.search.algebra import is_logarithm, only_term, part_of, quotient
@@ -20,6 +19,7 @@ from prover.search.facts.simplex import vanishing_combination
 
 MAX_COLUMNS = 250
 MAX_PAIRED_FACTS = 14
+MAX_SIGNED_POWER = 4
 
 
 class Column(NamedTuple):
@@ -33,68 +33,76 @@ class Column(NamedTuple):
     def strict(self) -> bool:
         return self.multiplier.evidently_positive() and all(s.conclusion.op == "positive" for s in self.facts)
 
+    def scaled(self, factor: Poly) -> "Column":
+        return Column(self.poly * factor, self.multiplier * factor, self.facts)
+
     def times(self, other: "Column") -> "Column":
         return Column(self.poly * other.poly, self.multiplier * other.multiplier, self.facts + other.facts)
 
 
-def _columns_of(fact: Step) -> list[Column]:
+@lru_cache(maxsize=1 << 10)
+def _columns_of(fact: Step) -> tuple[Column, ...]:
+    """An equation counts in both directions."""
     p = fact.conclusion.poly
-    return [Column(p * sign, ONE * sign, (fact,)) for sign in ((1, -1) if fact.conclusion.op == "zero" else (1,))]
+    column = Column(p, ONE, (fact,))
+    return (column, Column(-p, -ONE, (fact,))) if fact.conclusion.op == "zero" else (column,)
 
 
-def _signed(context: Context, term: Poly) -> Column | None:
-    """The term or its negative, whichever is known to be nonnegative."""
-    if (m := only_term(term)).positive:
-        return Column(term, term, ())
-    return _with_signs(term, tuple(lemmas.atom_sign(context, a) for a, _ in m.factors if not a.positive))
+def _signed(context: Context, m: Monomial) -> Column | None:
+    """The monomial or its negative, whichever is known to be nonnegative."""
+    return _with_signs(m, tuple([None if a.positive else lemmas.atom_sign(context, a) for a, _ in m.factors]))
 
 
 @lru_cache(maxsize=1 << 12)
-def _with_signs(term: Poly, known_signs: tuple[Step | None, ...]) -> Column | None:
-    ((m, c),) = term.terms.items()
-    signs = dict(zip((a for a, _ in m.factors if not a.positive), known_signs, strict=True))
-    result = Column(ONE * c, ONE * c, ())
-    for a, n in m.factors:
-        if (known := signs.get(a)) and int(n) <= 4:
-            for _ in range(int(n)):
-                result = result.times(Column(known.conclusion.poly, ONE, (known,)))
-        elif a.positive or int(n) % 2 == 0:
-            result = result.times(Column(from_factors([(a, n)]), from_factors([(a, n)]), ()))
-        elif known:
-            even = from_factors([(a, n - 1)])
-            result = result.times(Column(known.conclusion.poly * even, even, (known,)))
-        else:
+def _with_signs(m: Monomial, signs: tuple[Step | None, ...]) -> Column | None:
+    """Signs account for the low powers of atoms. What is left must be evidently nonnegative."""
+    facts: list[Step] = []
+    rest = []
+    for (a, n), sign in zip(m.factors, signs, strict=True):
+        count = 0 if a.positive else int(n) if sign and n <= MAX_SIGNED_POWER else int(n) % 2
+        if sign:
+            facts += [sign] * count
+        elif count:
             return None
-    return result
+        rest.append((a, n - count))
+    multiplier = from_factors(rest)
+    return Column(math.prod((fact.conclusion.poly for fact in facts), start=multiplier), multiplier, tuple(facts))
 
 
-def _multiples(context: Context, base: Sequence[Column], target: Monomial, sign: fmpq) -> Iterator[Column]:
-    """Multiples of facts that contain the target with the given sign."""
+def _multiples(context: Context, base: Sequence[Column], target: Monomial, upward: bool) -> Iterator[Column]:
+    """Multiples of facts in which the target has a positive coefficient or, if not upward, a negative one."""
     for column in base:
+        is_equation = any(fact.conclusion.op == "zero" for fact in column.facts)
         for m, c in column.poly.items:
-            if (m is target) or (target.positive and (c > 0) != (sign > 0)) or not (ratio := quotient(target, m)):
+            if m is target or (target.positive and (c > 0) != upward) or not (ratio := quotient(target, m)):
                 continue
-            if any(s.conclusion.op == "zero" for s in column.facts):
-                factor: Column | None = Column(ratio, ratio, ())
-            else:
-                factor = _signed(context, ratio)
-            if factor and ((multiple := column.times(factor)).poly.terms.get(target, 0) > 0) == (sign > 0):
+            multiple = column.scaled(ratio) if is_equation else _times_signed(context, column, ratio)
+            if multiple and (multiple.poly.terms.get(target, 0) > 0) == upward:
                 yield multiple
 
 
-def _needs(p: Poly) -> Iterator[tuple[Monomial, fmpq]]:
-    """The terms of p that may be negative, and so have to be cancelled."""
-    return ((m, c) for m, c in p.items if c < 0 or not m.nonnegative)
+def _times_signed(context: Context, column: Column, term: Poly) -> Column | None:
+    ((m, c),) = term.terms.items()
+    if m.positive:
+        return column.scaled(term)
+    signed = _signed(context, m)
+    return signed and column.times(signed if c == 1 else signed.scaled(lift(c)))
+
+
+def _needs(p: Poly) -> Iterator[tuple[Monomial, bool]]:
+    """The terms of p that may be negative, and so have to be cancelled; and whether each coefficient is positive."""
+    return ((m, c > 0) for m, c in p.items if c < 0 or not m.nonnegative)
 
 
 def _usable(columns: list[Column]) -> list[Column]:
     """Drop the columns with a monomial that nothing could cancel."""
+    signed = [(column, [(m, c > 0) for m, c in column.poly.terms.items()]) for column in columns]
     while True:
-        signs = {(m, c > 0) for column in columns for m, c in column.poly.terms.items()}
-        kept = [col for col in columns if all((m, c < 0) in signs for m, c in col.poly.terms.items())]
-        if len(kept) == len(columns):
-            return kept
-        columns = kept
+        cancellable = {(m, not upward) for _, terms in signed for m, upward in terms}
+        kept = [(column, terms) for column, terms in signed if cancellable.issuperset(terms)]
+        if len(kept) == len(signed):
+            return [column for column, _ in kept]
+        signed = kept
 
 
 def known_facts(context: Context, p: Poly) -> list[Step]:
@@ -112,7 +120,7 @@ def by_linear_arithmetic(context: Context, goal: Formula, thoroughly: bool = Fal
     columns = [Column(-goal.poly, ONE, (denial,)), *_from_facts(context, goal.poly, thoroughly)]
     columns += _constant_bounds(context, columns)
     monomials = dict.fromkeys([UNIT, *_monomials(columns)])
-    columns = _usable(columns + [column for m in monomials if (column := _signed(context, m.poly))])
+    columns = _usable(columns + [column for m in monomials if (column := _signed(context, m))])
     strict = [j for j, column in enumerate(columns) if column.strict]
     weights = vanishing_combination([dict(column.poly.items) for column in columns], strict, context.budget)
     if not weights:
@@ -136,10 +144,10 @@ def _from_facts(context: Context, p: Poly, thoroughly: bool) -> list[Column]:
     needs, seen = list(_needs(p)), set[tuple[Monomial, bool]]()
     for _ in range(2 if thoroughly else 1):
         added = []
-        for m, c in needs:
-            if (m, c > 0) not in seen and len(columns) < MAX_COLUMNS:
-                seen.add((m, c > 0))
-                added += [new for new in _multiples(context, base, m, c) if columns.setdefault(new.poly, new) is new]
+        for need in needs:
+            if need not in seen and len(columns) < MAX_COLUMNS:
+                seen.add(need)
+                added += [new for new in _multiples(context, base, *need) if columns.setdefault(new.poly, new) is new]
         needs = [need for column in added for need in _needs(-column.poly)]
     context.budget.spend(sum(len(q.terms) for q in columns) / 100)
     return list(columns.values())
@@ -160,6 +168,8 @@ def _constant_bounds(context: Context, columns: list[Column]) -> list[Column]:
     """Rational bounds on the irrational constant in each monomial."""
     found = []
     for m in _monomials(columns):
-        if any(not a.free for a, _ in m.factors) and (rest := _signed(context, part_of(m, lambda a: a.free))):
+        if any(not a.free for a, _ in m.factors) and (
+            rest := _signed(context, only_term(part_of(m, lambda a: a.free)))
+        ):
             found += [_columns_of(bound)[0].times(rest) for bound in proved_bounds(part_of(m, lambda a: not a.free))]
     return found

@@ -8,7 +8,7 @@ from flint import arb, ctx
 from prover.kernel.formulas import Formula, both, implies
 from prover.kernel.intervals import Enclosure
 from prover.kernel.polys import Atom, Poly
-from prover.search.algebra import all_polys, calls_in, polys_in, unknowns
+from prover.search.algebra import all_polys, calls_in, polys_in, unknowns, unknowns_of
 from prover.search.constants import truth
 from prover.search.samples.drawing import draw, drawing_order, pressed, stirred
 from prover.search.samples.floats import Points
@@ -40,6 +40,8 @@ class Guide:
         if self._points is None:
             self._points = self._inherited() or _sample(self._facts)
         have = self._points.coordinates
+        if all(have.keys() >= unknowns_of(p) for p in polys):
+            return self._points
         if missing := [x for x in unknowns(polys) if x not in have and not (x.args and self._constrains(x))]:
             self._points = draw(self._points, missing, [])
         return self._points
