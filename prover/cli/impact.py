@@ -2,13 +2,12 @@
 
 from argparse import Namespace
 
-from prover.cli.questions import add_question_options, load, print_answers
+from prover.cli.questions import add_question_options, ask
 from prover.report.trees import impact
 
 configure = add_question_options
 
 
 def run(arguments: Namespace) -> int:
-    checked, argument = load(arguments)
-    print_answers(argument, argument.find(arguments.name), impact)
+    checked, _ = ask(arguments, impact)
     return 2 if checked.failures else 0

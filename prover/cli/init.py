@@ -1,6 +1,7 @@
 """`prover init [FOLDER]`"""
 
 import re
+import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -28,7 +29,9 @@ NEXT_STEPS = """
 Next:
   prover check                   see what it finds
   prover check --write-baseline  if old findings should not block a commit
-  pre-commit install             check every commit"""
+  pre-commit install             check every commit (`pip install pre-commit` provides it)"""
+NOT_ON_PATH = """
+The hook runs `prover`, which is not on your PATH. Activate its environment before you commit."""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -47,6 +50,8 @@ def run(arguments: Namespace) -> int:
     if not _create(hooks, f"repos:\n{HOOK}") and not _mentions(hooks, r"^[^#]*\bid: *['\"]?prover\b"):
         print(f"Add this to it, under `repos:`\n\n{HOOK}", end="")
     print(NEXT_STEPS)
+    if not shutil.which("prover"):
+        print(NOT_ON_PATH)
     return 0
 
 

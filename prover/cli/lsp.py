@@ -35,8 +35,8 @@ class Server(LanguageServer):
         diagnostics = [positions.diagnostic(uri, found) for found in report.diagnostics]
         if report.failure:
             diagnostics.append(lsp.Diagnostic(positions.range(Span(1, 1, 1, 1)), report.failure, source="prover"))
-        version = self.workspace.get_text_document(uri).version
-        self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, diagnostics, version))
+        revision = self.workspace.get_text_document(uri).version
+        self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, diagnostics, revision))
 
     def positions(self, path: str) -> "Positions":
         return Positions(self, self.session.texts.get(path, "").split("\n"))

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from prover.cli.questions import add_question_options, load, print_answers
+from prover.cli.questions import add_question_options, ask
 from prover.report.terminal import Paint, plain
 from prover.report.text import details
 from prover.report.trees import heading
@@ -14,9 +14,7 @@ configure = add_question_options
 
 
 def run(arguments: Namespace) -> int:
-    checked, argument = load(arguments, proofs=True)
-    statements = argument.find(arguments.name)
-    print_answers(argument, statements, _proof)
+    checked, statements = ask(arguments, _proof, proofs=True)
     return 2 if checked.failures else int(not all(map(is_accepted, statements)))
 
 

@@ -21,15 +21,23 @@ def add_question_options(parser: ArgumentParser) -> None:
 
 
 def load(arguments: Namespace, *, proofs: bool = False) -> tuple[Run, Argument]:
-    module, dot, _ = getattr(arguments, "name", "").partition(".")
-    if dot and module.isidentifier() and os.path.isfile(shipped := f"{library_folder()}/{module}{CLAIM_SUFFIX}"):
-        arguments.paths = [*arguments.paths, shipped]
     run = run_checker(arguments, Options(mode=Mode(outline=True, figures=proofs, proofs=proofs), use_baseline=False))
     if run.failures and not any(report.outline for report in run.files.values()):
         raise SystemExit(2)
     return run, Argument(run)
 
 
-def print_answers(argument: Argument, statements: list[Statement], answer: Answer) -> None:
-    paint = Paint(sys.stdout)
+def ask(arguments: Namespace, answer: Answer, *, proofs: bool = False) -> tuple[Run, list[Statement]]:
+    """Print the answer for each statement that goes by the name."""
+    arguments.paths = [*arguments.paths, *_library_file(arguments.name)]
+    run, argument = load(arguments, proofs=proofs)
+    statements, paint = argument.find(arguments.name), Paint(sys.stdout)
     print(*("\n".join(answer(argument, statement, paint)) for statement in statements), sep="\n\n")
+    return run, statements
+
+
+def _library_file(name: str) -> list[str]:
+    """The one that a name such as `yarotsky.square_hard` is from, so that it needs no import."""
+    module, dot, _ = name.partition(".")
+    path = f"{library_folder()}/{module}{CLAIM_SUFFIX}"
+    return [path] if dot and module.isidentifier() and os.path.isfile(path) else []

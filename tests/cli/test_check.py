@@ -83,3 +83,10 @@ scheduling.check_file = lambda *arguments: time.sleep(1.6) or check_file(*argume
 main(["check"])
 """
     assert "0/1" in on_a_terminal(script)
+
+
+def test_init_says_when_the_hook_would_not_find_the_command(files, cli, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert "not on your PATH" in cli("init").out
+    monkeypatch.setattr("shutil.which", lambda name: name)
+    assert "PATH" not in cli("init").out
