@@ -8,20 +8,36 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-WITH_SESSIONS = ["README.md", "docs/separations.md", "docs/commands.md"]
+EXAMPLE_FILES = {"claim": "example.claim", "markdown": "example.md"}
+
+
+def fenced(page):
+    return re.findall(r"^(`{3,})(\w*)\n(.*?)^\1$", (ROOT / page).read_text("utf-8"), re.MULTILINE | re.DOTALL)
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return [text for _, kind, text in fenced(page) if kind == language]
 
 
-@pytest.mark.parametrize("page", WITH_SESSIONS)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
 def test_a_session_prints_what_the_page_shows(page, files, cli):
-    """Each `console` block runs on the `claim` block before it, saved as example.claim."""
-    for claim, session in zip(blocks(page, "claim"), blocks(page, "console"), strict=True):
-        files({"example.claim": claim})
-        for command, shown in re.findall(r"^\$ prover (.*)\n((?:[^$].*\n|\n)*?)(?=\$|\Z)", session, re.MULTILINE):
-            assert cli(*shlex.split(command)).out == shown
+    """Each `console` block runs on the example before it."""
+    for _, kind, text in fenced(page):
+        if kind in EXAMPLE_FILES:
+            files({EXAMPLE_FILES[kind]: text})
+        elif kind == "console":
+            commands = re.findall(r"^\$ prover (.*)\n((?:[^$].*\n|\n)*?)(?=\$|\Z)", text, re.MULTILINE)
+            assert commands
+            for command, shown in commands:
+                assert cli(*shlex.split(command)).out == shown
+
+
+def test_the_exported_network_computes_its_target(files, cli):
+    [session], [reader] = blocks("docs/taylor.md", "text"), blocks("docs/taylor.md", "python")
+    command, first_line, *_ = session.splitlines()
+    assert cli(*shlex.split(command)[2:]).out.startswith(first_line)
+    exec(reader, names := {})
+    assert names["values"] == pytest.approx([0.5**2 * -0.8], abs=1e-5)
 
 
 def test_the_api_example(files):
@@ -39,8 +55,15 @@ def test_the_settings_example(files, cli):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
     prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def test_the_readme_lists_every_page():
