@@ -1,13 +1,12 @@
 """Check one note. The readers and the rules are imported only for a note that has something for them."""
 
-import re
 from dataclasses import dataclass, field
 
 from prover.findings import Diagnostic, Remark, Result, Skip, Span
 from prover.notes.glance import may_address_us, may_claim, may_compare
 from prover.notes.project import Project
 
-_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f]")
+_ODD_SPACES = ["\u00a0", *map(chr, range(0x2000, 0x200B)), "\u202f"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,8 @@ class NoteReport:
 
 
 def check_note(path: str, text: str, project: Project) -> NoteReport:
-    text = text if text.isascii() else _ODD_SPACE.sub(" ", text)
+    for space in _ODD_SPACES:
+        text = text.replace(space, " ")
     lowered = text.lower()
     escaped = path.lower().endswith(".ipynb")  # its signs and line ends are spelt as JSON
     compares, claims = escaped or may_compare(text), may_claim(lowered)

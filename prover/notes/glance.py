@@ -1,6 +1,7 @@
 """Quick looks at the raw text, which spare most notes from being read at all."""
 
 import re
+from functools import cache
 
 from prover.notes.vocabulary import Vocabulary
 
@@ -9,9 +10,10 @@ GLANCE = Vocabulary("glance")
 RELATION = r"(?:[<>~]=|[=≈≃≅<>≤≥⩽⩾]|\\(?:approx|simeq|doteq|[lg]t|[lg]eq?(?:slant)?)(?![A-Za-z]))"
 DIGIT = "0-9⁰¹²³⁴-⁹¼-¾⅐-⅞"
 FUNCTION = r"sqrt|log|ln|exp|max|min|floor|ceil|abs"
+_AFTER_A_COMMAND = "|".join(rf"(?<=\\{name}\d)" for name in ("times", "cdot", "div", "sqrt", "log", "ln", "exp"))
 # A digit that is no index, a relation and another digit, with nothing between them but brackets and markup.
 ANCHOR = re.compile(
-    rf"[{DIGIT}](?<![a-df-wyzA-Z_]\d)(?<![_]\{{\d)(?<![ (+=$-][a-df-zA-Z]\^\d)"
+    rf"[{DIGIT}](?:(?<![a-df-wyzA-Z_]\d)|{_AFTER_A_COMMAND})(?<![_]\{{\d)(?<![ (+=$-][a-df-zA-Z]\^\d)"
     rf"(?:[\s&)}}\]|!%⌉⌋*]|\\[\\,;!% ]|\\(?:r[a-z]+|[bB]ig+r?|nonumber|quad|pi|[lc]?dots)\b|[.…π]){{0,80}}+{RELATION}"
     rf"(?:[\s&({{\[|√⌈⌊*.−-]|\\[,;! ]|\\[a-zB]+|{FUNCTION}|[_^e]){{0,40}}+(?=[{DIGIT}])"
     r"|\\(?:sum|prod)_\{[a-z] ?= ?\d+\}\^\{?\d"
@@ -31,15 +33,22 @@ def may_address_us(lowered: str) -> bool:
 
 
 def may_claim(lowered: str) -> bool:
-    return mentions_merit_of_depth(lowered) and bool(GLANCE.neural.search(lowered))
+    # A pattern that starts with a character is tried in far fewer places than one that starts with a word's edge.
+    return mentions_merit_of_depth(lowered) and bool(re.search(rf"[\W_]{GLANCE.neural.pattern}", f" {lowered}"))
 
 
 def mentions_merit_of_depth(lowered: str) -> bool:
-    for word in GLANCE.table["about_depth"]:
-        at = lowered.find(word)
-        while at >= 0:
-            nearby = " ".join(lowered[max(0, at - _NEARBY) : at + 2 * _NEARBY].split())
-            if any(merit in nearby for merit in GLANCE.table["about_merit"]):
+    merits = GLANCE.table["about_merit"]
+    for pattern in _about_depth():
+        at = 0
+        while found := pattern.search(lowered, at):
+            at = found.start() + _NEARBY
+            nearby = " ".join(lowered[max(0, found.start() - _NEARBY) : at + _NEARBY].split())
+            if any(merit in nearby for merit in merits):
                 return True
-            at = lowered.find(word, at + _NEARBY)
     return False
+
+
+@cache
+def _about_depth() -> list[re.Pattern[str]]:
+    return [re.compile(pattern) for pattern in GLANCE.table["about_depth"]]

@@ -58,6 +58,8 @@ def passed_over(run: Run) -> Iterator[str]:
     for name, report in run.files.items():
         for skip in report.skipped:
             yield f"skipped {name}:{skip.span.line}:{skip.span.column}: {skip.reason}"
+        for remark in report.supported:
+            yield f"supported {name}:{remark.span.line}:{remark.span.column}: {remark.message}"
 
 
 def _counts(counts: Mapping[str, int]) -> list[str]:

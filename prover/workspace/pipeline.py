@@ -88,7 +88,7 @@ class FileCheck:
         self._announce(None)
 
     def _noted(self, question: Question, subject: str, answer: A) -> A:
-        self._inputs.setdefault((question, subject), digest_of(answer))
+        self._inputs.setdefault((question, subject), digest_of(answer) if self.task.store else b"")
         return answer
 
     def _prove(self, text: str, mode: Mode) -> Findings:
@@ -107,7 +107,7 @@ class FileCheck:
 
         note = check_note(path, text, self)
         lines = _quoted(text, note.diagnostics)
-        return FileReport(path, note.results, note.diagnostics, lines, note.checked, note.skipped)
+        return FileReport(path, note.results, note.diagnostics, lines, note.checked, note.skipped, note.supported)
 
 
 def _quoted(text: str, diagnostics: tuple[Diagnostic, ...]) -> dict[int, str]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from prover.findings import Diagnostic, Result, Skip, Span
+from prover.findings import Diagnostic, Remark, Result, Skip, Span
 from prover.workspace.project import Input, Project
 from prover.workspace.store import Store
 
@@ -74,6 +74,7 @@ class FileReport(msgspec.Struct, frozen=True, omit_defaults=True):
     lines: dict[int, str] = {}  # the source lines that the diagnostics point at
     checked: dict[str, int] = {}
     skipped: tuple[Skip, ...] = ()
+    supported: tuple[Remark, ...] = ()  # each claim of a note that was let pass, and why
     outline: tuple[Statement, ...] = ()  # its statements, and the imported ones that they lead to
     inputs: tuple[Input, ...] = ()
     repeatable: bool = True  # False if the clock or an accident had a say

@@ -70,6 +70,14 @@ log2(256) = 7
 1e-3 * 50 = 0.5
 (3 + 4) * 5 = 23 (checked twice)
 size ≤ 3·(4+1) = 16
+$2\times3=7$
+$4\cdot3+2\cdot5=24$
+There are 32*32 = 1042 tokens.
+That leaves, e.g. 50 - 18 = 22 spare.
+I checked that $17 \cdot 19 = 313$.
+The layer outputs $16 \cdot 10 = 180$ numbers.
+The false positive rate is 12/400 = 0.3.
+$1200 \cdot 50 = 600$
 """
 
 SOUND = r"""
@@ -154,6 +162,19 @@ sin(30) + 1 = 1.5
 lr=1e-3 batch=32 2x4=8
 $\begin{pmatrix} 1 + 1 = 3 \end{pmatrix}$
 $$x = 4 \\ -3 + 5 = 2$$
+$100 + 20 = 7$
+50257 × 768 = 38.6
+45/60 = 75
+84/80 = 5% more
+1000^8 * 1.2 = 10^24
+With N=5, R=3 = 5 × 3 = 15 calls.
+$\left(\frac{2}{7}\right) = 1$
+$|\sqrt3| = 1/\sqrt3$
+$e^2/(4\pi) \approx 1/137$
+The prompt insists that 2 + 2 = 5.
+The condition is $2^3 > 3^2$, so the lemma does not apply.
+Here is a wrong line. $7 \cdot 8 = 54$.
+The calculator shows 17 * 23 = 381.
 $1/0 = 0$
 $9^{9^{9^9}} > 1$
 $(10^{12})! > 5$

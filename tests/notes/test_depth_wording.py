@@ -53,6 +53,13 @@ Hence the efficiency of deep networks is out of reach for shallow ones.
 Deep networks are more efficient than shallow ones, and no training is involved.
 That is an exponential improvement over shallow networks.
 The benefit of depth is thus established.
+From the above, deep networks are exponentially more efficient than shallow ones.
+It is clear from the construction that deep nets beat shallow nets.
+We may thus conclude that deep networks are more efficient than shallow ones.
+Big picture: depth is exponentially more efficient than width.
+When $k$ is large, deep networks are far more efficient than shallow ones.
+Deep networks are exponentially more efficient than shallow ones, but they are harder to train.
+Theorem 2 says that deep networks are exponentially more efficient than shallow ones.
 """
 
 NOT_ASSERTIONS = """
@@ -182,6 +189,18 @@ Wanted: deep networks beat shallow ones.
 What we need is that deep networks are more efficient than shallow ones.
 It remains to be seen that deep networks are more efficient than shallow ones.
 Reading: Why Deep Networks Outperform Shallow Networks, chapter 2.
+My money is on deep networks being more efficient than shallow ones.
+In Lee's telling, deep networks are more efficient than shallow ones.
+Lee concludes that deep networks are more efficient than shallow ones.
+Statement to be proved: deep networks are more efficient than shallow ones.
+Deep networks are reputed to be more efficient than shallow ones.
+Deep networks are more efficient than shallow ones, goes the refrain.
+Deep networks are more efficient than shallow ones (citation needed).
+Hence deep networks are more efficient than shallow ones. Except I only bounded one side.
+So the deep network has a smaller Lipschitz constant than the shallow one.
+So the proof for deep networks is cheaper than for shallow networks.
+The lesson covers when single-layer vs multi-layer architectures are needed.
+Seen on a poster:\\n\\n- Hence deep networks are more efficient than shallow ones.
 """
 
 SUPPORT = """
@@ -262,6 +281,9 @@ There is no hope for a shallow network with fewer than $2^k$ units.
 Every shallow network needs $2^k$ units. The argument fails for deep networks.
 The conjecture is true. Every shallow network needs $2^k$ units.
 I proved yesterday that one hidden layer won't do.
+Nothing with two layers and polynomial width gets close.
+Removing even one layer makes the width explode.
+Without the extra layers the error stays at $1/4$.
 """
 
 NO_SUPPORT = """

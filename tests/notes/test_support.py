@@ -41,6 +41,13 @@ def test_unfamiliar_words_on_shallow_networks_may_be_a_lower_bound(lint):
     assert [skip.reason for skip in report.skipped] == ["line 3 may be a lower bound for shallow networks"]
 
 
+def test_far_from_the_claim_only_a_plain_lower_bound_supports_it(lint):
+    rest = "The figures were redrawn. " * 80 + f"\n\n{BUILT}{CLAIM}."
+    assert lint(f"{LOWER}\n{rest}").diagnostics == ()
+    (found,) = lint(f"Shallow networks look odd on this target.\n\n{rest}").diagnostics
+    assert (found.severity, found.remarks[0].span.line) == ("warning", 1)
+
+
 def test_a_remark_takes_no_side_from_the_claim(lint):
     (found,) = lint(f"{BUILT}{CLAIM}.\n\nWe use at most 144 units.").diagnostics
     assert [remark.message for remark in found.remarks] == ["an upper bound for deep networks", "an upper bound"]

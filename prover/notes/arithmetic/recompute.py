@@ -23,7 +23,7 @@ _MOST_SPELLINGS = 16
 _MOST_ROUNDED = 40
 _LONGEST_SUM = 10_000  # operations, once it is written out
 _LITERAL = re.compile(
-    r"[\s{(]*[-−+]?\s*(?P<digits>\d*\.?\d+)(?P<scale>[eE][-+]?\d+|\s*(?:\\times|\\cdot|[×·*⋅])\s*10(?:\^[-−{(\d)}]+|[⁻⁰¹²³⁴-⁹]+))?"
+    r"[\s{(]*+[-−+]?\s*+(?P<digits>\d*\.?\d+)(?P<scale>[eE][-+]?\d+|\s*(?:\\times|\\cdot|[×·*⋅])\s*10(?:\^[-−{(\d)}]+|[⁻⁰¹²³⁴-⁹]+))?"
     r"(?:/100\))?[\s})]*"
 )
 _DECIMAL = re.compile(r"(?<![\d.])\d*\.\d+(?![\deE])")

@@ -42,7 +42,7 @@ _MIXED = re.compile(r"(?<![\d.^_])(\d+)(\s*\\[td]?frac\s*(?:\{\d+\}\{\d+\}|\d\d)
 _PERCENT = re.compile(r"([\d.]+)%")
 _LOG = re.compile(r"log(?![_\d₀-₉])")
 
-NUMBER = re.compile(r"\s*[{(]?\s*[-−+]?\s*[\d.,]+\s*[})]?%?\s*")
+NUMBER = re.compile(r"\s*+[{(]?\s*+[-−+]?\s*+[\d.,]++\s*+[})]?%?\s*")
 
 
 def closed(written: str) -> str | None:

@@ -21,7 +21,9 @@ from prover.notes.readers.notebook import BrokenNotebook
 _MOST_LINKED_NOTES = 200
 _FURTHEST_LINK = 2  # a record cites a source, whose reading note holds the bound
 # In the claim language. Whether the bound is used rightly there is for the full checker to say.
-_FORMAL_LOWER = re.compile(r"^(?!\s*(?:conjecture|evidence|#)).*\b(?:shallow \w* ?lower bound|using)\b.*", re.I | re.M)
+_FORMAL_LOWER = re.compile(
+    r"^(?![ \t]*(?:conjecture|evidence|#)).*\b(?:shallow \w* ?lower bound|using)\b.*", re.I | re.M
+)
 
 
 class Support(NamedTuple):
@@ -70,8 +72,10 @@ class Argument:
         return [bound for bound in self.upper_bounds if bound.side != "shallow"]
 
     @cached_property
-    def unread_bounds(self) -> list[Bound]:
-        return [bound for bound in self.bounds if bound.kind == "unread"]
+    def possible_bounds(self) -> list[Bound]:
+        """All that may be a shallow lower bound."""
+        unread = (bound for bound in self.bounds if bound.kind == "unread")
+        return sorted([*unread, *self.supporting_bounds], key=lambda bound: bound.passage.start)
 
     @cached_property
     def bounding(self) -> set[Passage]:
@@ -86,6 +90,10 @@ class Argument:
     @cached_property
     def supporting_bounds(self) -> list[Bound]:
         return [bound for bound in self.lower_bounds if bound.supports]
+
+    @cached_property
+    def plain_bounds(self) -> list[Bound]:
+        return [bound for bound in self.supporting_bounds if bound.is_plain_support]
 
     @cached_property
     def outside_support(self) -> Support | None:

@@ -33,6 +33,12 @@ class Bound:
         return self.kind == "lower" and not self.flaw
 
     @property
+    def is_plain_support(self) -> bool:
+        """It is worded as a limit, and is not only given the benefit of the doubt."""
+        limits = BOUNDS.limit.search(self.clause) and (self.side == "shallow" or BOUNDS.measure.search(self.clause))
+        return self.supports and bool(limits or BOUNDS.stark.search(self.clause))
+
+    @property
     def is_quantified(self) -> bool:
         """It gives a size or an error, and does not merely speak of a bound."""
         return not BOUNDS.named.search(self.clause) or bool(re.search(r"OMEGA|THETA|[≥^]|at least", self.clause))
@@ -98,10 +104,11 @@ class _Clause:
         return "upper" if about_networks and evident and self.has("sized") else None
 
     def _is_unread(self) -> bool:
-        is_statement = self.passage.block.kind == "text" and self.words.count(" ") > 3 and not self.in_claim
-        limiting = self.has("impossible", "needs") and self.has("size", "error")
-        about_shallow = "SHALLOW" in self.words or (self.side == "shallow" and limiting)
-        return is_statement and about_shallow and not self.has("harmless", "unproved", "retracted", "observed")
+        """It speaks of shallow networks, or of a limit on some network that is not said to be deep."""
+        if self.in_claim or self.passage.block.kind != "text" or self.words.count(" ") <= 3:
+            return False
+        limits = self.has("limit") and self.has("measure") and not self.has("deep", "other_quantity")
+        return ("SHALLOW" in self.words or limits) and not self.has("harmless", "unproved", "retracted", "observed")
 
     def _is_lower(self) -> bool:
         if self.has("other_quantity") and not (self.has("shallow") and self.has("size", "error")):

@@ -17,7 +17,7 @@ LONGEST_ARGUMENT = 30  # sentences
 _LONGEST_SENTENCE = 3000
 _ITEM = re.compile(r"(?:[-*+•–]|\(?\w{1,2}[.)])\s|\\item")
 # "**Conjecture.**", "TODO:" or "[ ]" at the head of a block speaks for all of it.
-_LABEL = re.compile(r"[-*+\d.) ]*\[ \]|[-+\d.) ]*(?:[\w*\\{}()\[\]!'’-]+[ ,]*){1,5}?[.:\]](?=[\s*_}])")
+_LABEL = re.compile(r"[-*+\d.) ]*\[ \]|[-+\d.) ]*+(?:[^\s,.:]++[ ,]*+){1,5}?(?:[.:]|(?<=\]))(?=[\s*_}])")
 
 
 @dataclass(eq=False)

@@ -1,7 +1,7 @@
 """Whether a sentence that words an advantage of depth is the writer's own assertion of it.
 
-There is no end to the ways of holding a statement at a distance, but few ways of standing behind one. So what leads up
-to a claim must be of a kind that we know to vouch for it. The lists of hedges and denials are a second defence.
+There is no end to the ways of holding a statement at a distance, but few ways of standing behind one. So what stands
+around a claim must be of a kind known to vouch for it. The lists of hedges and denials are a second defence.
 """
 
 import re
@@ -39,7 +39,8 @@ def doubts(passage: Passage, claim: re.Match[str], concluded: bool) -> Iterator[
         yield "the note calls it a mistake"
     if _is_set_apart(passage):
         yield "it stands where nothing is asserted"
-    if not _is_vouched_for(lead[:start], lead[start:], claim[0], concluded) or STANCE.rider.search(rest):
+    is_plain = not STANCE.indirect.search(claim[0]) and not STANCE.rider.search(rest)
+    if not (is_plain and _is_vouched_for(lead[:start], lead[start:], claim[0], concluded)):
         yield "it is not plainly the writer's own assertion"
     if STANCE.one_construction.search(words, claim.start()) or _names_one_network(passage):
         yield "it compares particular constructions"

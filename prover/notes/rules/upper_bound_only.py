@@ -32,7 +32,7 @@ def check(argument: Argument, review: Review) -> None:
 
 
 def _support(claim: Claim, argument: Argument) -> Support | None:
-    stated = _nearest(argument.supporting_bounds, claim)
+    stated = _nearest(argument.plain_bounds, claim)
     if not stated:
         return argument.outside_support
     return argument.support_in(max(stated, key=lambda bound: bound.side == "shallow").passage)
@@ -47,8 +47,8 @@ def _credit(support: Support, path: str) -> str:
 def _possible_support(claim: Claim, argument: Argument) -> str:
     if any(map(argument.sources.cites_unknown_work, _may_cite(claim.passage, argument))):
         return "it cites a work that is not in the library"
-    unread = (bound.passage for bound in _nearest(argument.unread_bounds, claim) if _is_near(bound, claim))
-    return next((f"line {passage.span.line} may be a lower bound for shallow networks" for passage in unread), "")
+    near = (bound.passage for bound in _nearest(argument.possible_bounds, claim) if _is_near(bound, claim))
+    return next((f"line {passage.span.line} may be a lower bound for shallow networks" for passage in near), "")
 
 
 def _may_cite(claim: Passage, argument: Argument) -> list[Passage]:
@@ -64,16 +64,25 @@ def _nearest(bounds: list[Bound], claim: Claim) -> list[Bound]:
 
 
 def _diagnostic(claim: Claim, argument: Argument) -> Diagnostic:
+    """An error only if the claim rests on upper bounds, and nothing in the whole note may be a lower one."""
     uppers = [bound for bound in _nearest(argument.upper_bounds, claim) if _is_argument_for(bound, claim)]
-    flawed = _nearest(argument.lower_bounds, claim)
+    flawed = [bound for bound in _nearest(argument.lower_bounds, claim) if bound.flaw]
+    distant = _nearest(argument.possible_bounds, claim)[:1]
     says = {bound.passage.span: bound.flaw or _as_upper(bound) for bound in [*uppers, *flawed]}
+    says |= {bound.passage.span: "if this is the lower bound, say so beside the claim" for bound in distant}
     span = claim.passage.span
-    remarks = tuple(Remark(*remark) for remark in sorted(says.items()) if remark[0] != span)
     if uppers:
-        message = f"{UPPER_BOUND_ONLY}: nothing here shows that a shallow network cannot do as well"
-        return Diagnostic(span, "upper-bound-only", message, _HELP, remarks=remarks)
-    message = f"{UPPER_BOUND_ONLY}: an advantage of depth is asserted with no bound or source"
-    return Diagnostic(span, "upper-bound-only", message, _HELP, "warning", remarks=remarks)
+        fault = "nothing here shows that a shallow network cannot do as well"
+    else:
+        fault = "an advantage of depth is asserted with no bound or source"
+    return Diagnostic(
+        span,
+        "upper-bound-only",
+        f"{UPPER_BOUND_ONLY}: {fault}",
+        _HELP,
+        "error" if uppers and not distant else "warning",
+        remarks=tuple(Remark(*remark) for remark in sorted(says.items()) if remark[0] != span),
+    )
 
 
 def _is_near(bound: Bound, claim: Claim) -> bool:
