@@ -38,13 +38,22 @@ def judge(
         question, reasons = with_theorems(question, node, reasoner, gathering)
         set_aside += reasons
 
-    answer = reasoner.decide(question)
+    answer = _first_answer(question, set_aside, reasoner)
     faulty = node.uses and (set_aside or answer.dropped)  # an earlier line is not to paper over a premise that it names
     if not (answer.holds or faulty):
         question, answer = _again_with(gathering.earlier(question), question, answer, reasoner)
     if answer.model and not faulty:
         question, answer = _again_with(gathering.linked(question), question, answer, reasoner)
     return question, _in_view_of(answer, (*set_aside, *(answer.dropped if about_curves(statement) else ())))
+
+
+def _first_answer(question: Question, set_aside: list[Objection], reasoner: Reasoner) -> Answer:
+    """One fallen bound takes many lines with it, so each gets only a short try at doing without it."""
+    if about_curves(question.statement) and any(objection.cause for objection in set_aside):
+        tried = reasoner.prove(question, "probe")
+        if tried.status == "unproved":
+            return tried
+    return reasoner.decide(question)
 
 
 def _bears_on(node: Node, objection: Objection) -> bool:

@@ -95,8 +95,8 @@ def find_proof(goal: Goal, briefly: bool = False) -> Step | Stuck:
     finisher = Finisher(goal.given, briefly)
     if proof := finisher.first(attempts(goal.given)):
         return proof
-    if finisher.unmet:
-        return Stuck(finisher.unmet[0])
+    if finisher.unmet or briefly:
+        return Stuck(next(iter(finisher.unmet), goal.statement))
     return engine.prove([steps.assume(f) for f in goal.given], goal.statement, Budget(3 * STEPS_AT_FIRST))
 
 
