@@ -119,7 +119,7 @@ def _integer_atom(a: Atom) -> bool:
         return inner is not None and inner.op == "log" and evidently_integer(inner.args[0])
     if a.op in ("abs", "min", "max"):
         return all(map(evidently_integer, a.args))
-    return a.op in ("floor", "ceil", "factorial", "binomial") or (a.op == "variable" and a.integer)
+    return a.op in ("floor", "ceil", "factorial", "binomial") or a.integer
 
 
 def _rounded(op: str, p: Poly) -> Poly:
@@ -176,7 +176,7 @@ def hold(p: Poly) -> Poly:
 
 def over_range(op: str, index: Poly, first: Poly, last: Poly, body: Poly) -> Poly:
     """The sum or product of the body, for each integer index from first to last."""
-    if not (j := index.atom) or j.op != "variable" or not j.integer:
+    if not (j := index.atom) or not j.integer:
         raise Rejected(f"{index} cannot be the index of a {op}")
     low, high = whole(first), whole(last)
     if low is not None and high is not None and high - low < (MAX_UNROLLED if body.free <= {j} else 12):
@@ -185,7 +185,7 @@ def over_range(op: str, index: Poly, first: Poly, last: Poly, body: Poly) -> Pol
     # Naming the index after the depth of the body makes sums that differ only in its name equal.
     depth = max((a.depth for a in body.atoms), default=0)
     name = variable(f"#{depth}", integer=True)
-    if name is not j and name not in body.free:
+    if name not in body.free:
         j, body = name, substitute(body, {j: name.poly})
     return atom(op, j.poly, first, last, body).poly
 

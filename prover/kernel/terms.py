@@ -27,10 +27,10 @@ class Term:
     """
 
     op: str
-    args: tuple["Term", ...] = ()
-    name: str = ""
-    value: Fraction = Fraction(0)
-    integer: bool = False
+    args: tuple["Term", ...]
+    name: str
+    value: Fraction
+    integer: bool
 
     def __repr__(self) -> str:
         label = str(self.value) if self.op == "number" else self.name or self.op

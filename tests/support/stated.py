@@ -14,7 +14,7 @@ def last_node(*lines):
 
 
 def statement(words):
-    return last_node(f"conjecture it: {words}").formula
+    return last_node("setting t:", "  size neurons", f"show in t: {words}").formula
 
 
 def term(words):
