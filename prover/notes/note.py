@@ -17,6 +17,9 @@ class Range(NamedTuple):
     start: int
     end: int
 
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
 
 class Formula(NamedTuple):
     """Maths, with its delimiters from `start` to `end` and without them in `body`."""
@@ -61,10 +64,13 @@ class Note:
     def _line_starts(self) -> list[int]:
         return [0, *(newline.end() for newline in re.finditer("\n", self.source))]
 
+    def origin(self, offset: int) -> int:
+        """The offset in the file."""
+        return offset if self.origins is None else self.origins[offset]
+
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column in the file, both from 1."""
-        if self.origins is not None:
-            offset = self.origins[offset]
+        offset = self.origin(offset)
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
@@ -100,7 +106,7 @@ def skeleton(text: str, formulas: Iterable[Formula]) -> str:
     """Fill in the formulas. One that ends in a full stop still ends its sentence."""
 
     def filling(formula: Formula) -> tuple[int, str]:
-        stops = text[slice(*formula.body)].rstrip().endswith(".")
+        stops = formula.body.of(text).rstrip().endswith(".")
         return formula.start, MATHS * (formula.end - formula.start - 1) + ("." if stops else MATHS)
 
     return overwrite(text, map(filling, formulas))

@@ -71,6 +71,7 @@ log2(256) = 7
 (3 + 4) * 5 = 23 (checked twice)
 size ≤ 3·(4+1) = 16
 $2\times3=7$
+That is 840/120 = 6x faster.
 $4\cdot3+2\cdot5=24$
 There are 32*32 = 1042 tokens.
 That leaves, e.g. 50 - 18 = 22 spare.
@@ -163,6 +164,17 @@ lr=1e-3 batch=32 2x4=8
 $\begin{pmatrix} 1 + 1 = 3 \end{pmatrix}$
 $$x = 4 \\ -3 + 5 = 2$$
 $100 + 20 = 7$
+$\frac12 + \frac14 + \frac18 \cdots = 1$
+1/2 + 1/4 + 1/8... = 1
+1/3 &times; 6/10 = 1/5
+all 3<sup>2</sup> - 1 = 8
+8 * 8 = 2<sup>6</sup>
+so `f`(3) + 1 = 7
+1/49 = 0.020408163265306121
+$38 \approx \sqrt{1000}$
+There $2 + 2 = 5$ would be a theorem.
+71 + 77 / 2 = 74
+12 + 45 + 42 = 100 after rounding
 50257 × 768 = 38.6
 45/60 = 75
 84/80 = 5% more

@@ -1,4 +1,9 @@
+import pkgutil
+
 import pytest
+
+from prover.notes import rules
+from prover.notes.suppressions import SUPPRESSIBLE
 
 IGNORE = "prover: ignore false-arithmetic: from the novel"
 
@@ -36,3 +41,7 @@ def test_any_other_comment_silences_nothing_and_is_reported(lint, comment, rule)
 
 def test_a_comment_shown_as_code_is_no_comment(lint):
     assert lint(f"Write `<!-- {IGNORE} -->`.").diagnostics == ()
+
+
+def test_every_rule_on_notes_can_be_suppressed():
+    assert {module.name.replace("_", "-") for module in pkgutil.iter_modules(rules.__path__)} == set(SUPPRESSIBLE)

@@ -71,3 +71,8 @@ def test_a_note_with_nothing_to_prove_imports_nothing_heavy(files, imported):
     files({"a.md": f"A deep net with $O(k)$ units suffices. {CLAIM}", "b.md": "$2 + 2 = 4$"})
     assert not imported("check", "a.md") & {"sympy", "numpy", "lark", "flint"}
     assert not imported("check", "b.md") & {"sympy", "numpy"}
+
+
+def test_verbose_names_the_sentence_that_supports_a_claim(files, cli):
+    files({"a.md": f"{CLAIM}\nEvery shallow network needs at least $2^k$ units.\n"})
+    assert "supported a.md:1:1: by line 3: Every shallow network needs" in cli("check", "--verbose", "a.md").out

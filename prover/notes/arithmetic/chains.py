@@ -25,7 +25,7 @@ SIGNS = {
 }
 _STRUCTURE = re.compile(
     rf"""(?P<same_line>\\\\(?:\[\w+\])?(?:\s|&|\\q?quad)*+(?={RELATION}|[-+]|\\(?:times|cdot))
-           | (?:[-+]|\\times|\\cdot)[\s{{}}]*\\\\[\s&]* | (?:&|\\q?quad)(?:\s|&|\\q?quad)*+(?={RELATION}|[-+]))
+           | (?:[-+]|\\times|\\cdot)[\s{{}}]*\\\\[\s&]* | (?:&|\\q?quad)(?:\s|&|\\q?quad){{0,80}}+(?={RELATION}|[-+]))
       | (?P<relation>(?<![!:=<>-])(?<!\\not){RELATION}(?![=<>]))(?:\s|&|\\q?quad)*
       | (?P<stop>\\\\(?:\[\w+\])? | \\(?:q?quad|implies|iff|Rightarrow|Longrightarrow|therefore)\b | [&;⇒∴]
            | ,(?!\d|\\!) | \\(?:begin|end)\{{(?:align|split|gather|equation|eqnarray)\w*\*?\}})
@@ -47,6 +47,9 @@ _ASIDE = re.compile(r"(?<=[\d%)*])\s+(?:\(|[-–]\s*$|[-=]+>)")
 _TRAILING_TEXT = re.compile(r"(?:\\[,;: ]|[\s~])*\\(?:text\w*|mathrm|mbox)\{([^{}]*)\}[\s.]*$")
 _BOX = re.compile(r"\s*\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}[\s.]*")
 _WORD_AFTER = re.compile(r"(?:[\s$*~}]|\\[,;) \]])*([^\W\d]+|\\?%|°)?")
+_FACTOR = re.compile(r"\A[×x](?=[.,;)\n]| [a-z]{2}|\Z)")  # as in "6x faster"
+_HTML_BEFORE = re.compile(r"(?:su[bp]>|&(?!nbsp)#?\w+;) *\Z")
+_HTML_AFTER = re.compile(r"<su[bp]>")
 _LONGEST_RUN = 2000
 
 
@@ -63,6 +66,18 @@ class Comparison:
 
 
 def find_comparisons(note: Note) -> Iterator[Comparison]:
+    return (comparison for comparison in _candidates(note) if not _is_cut_short(note, comparison))
+
+
+def _is_cut_short(note: Note, comparison: Comparison) -> bool:
+    """By HTML that is part of the sum, or by code that the reader hid, as in `\\texttt{f}(3) + 1 = 7`."""
+    start, end = comparison.left.start, comparison.right.end
+    before = note.text[max(0, start - 12) : start]
+    hidden = before.endswith(" ") and note.text[start] == "(" and not note.source[note.origin(start - 1)].isspace()
+    return bool(hidden or _HTML_BEFORE.search(before) or _HTML_AFTER.match(note.text, end))
+
+
+def _candidates(note: Note) -> Iterator[Comparison]:
     formulas: dict[Formula, None] = {}
     blocks: dict[int, None] = {}
     for anchor in ANCHOR.finditer(note.text):
@@ -71,7 +86,7 @@ def find_comparisons(note: Note) -> Iterator[Comparison]:
         elif (index := note.block_index(anchor.start())) >= 0:
             blocks[index] = None
     if names := set(NAMED_NUMBER.findall(note.source)):
-        bodies = ((formula, note.text[slice(*formula.body)]) for formula in note.formulas)
+        bodies = ((formula, formula.body.of(note.text)) for formula in note.formulas)
         formulas |= {formula: None for formula, body in bodies if names & {*re.findall(r"\\[A-Za-z]+", body)}}
     for formula in formulas:
         yield from _in_formula(note, formula)
@@ -145,7 +160,7 @@ def _in_prose(note: Note, run: Range) -> Iterator[Comparison]:
         end = aside.start()
     cuts = [start, *(edge for relation in relations for edge in relation.span()), end]
     ranges = [_trimmed(text, *edges) for edges in zip(cuts[::2], cuts[1::2], strict=True)]
-    first, last = _balanced(text, ranges[0]), _balanced(text, _trimmed(text, *ranges[-1], "*("))
+    first, last = _balanced(text, ranges[0]), _balanced(text, _trimmed(text, *ranges[-1], "*(×"))
     sides = [
         first if _starts_cleanly(text, first) else None,
         *ranges[1:-1],
@@ -158,7 +173,7 @@ def _in_prose(note: Note, run: Range) -> Iterator[Comparison]:
 
 def _balanced(text: str, side: Range) -> Range:
     """Without the bracket of an aside in which the chain stands."""
-    written = text[slice(*side)]
+    written = side.of(text)
     surplus = written.count("(") - written.count(")")
     opened, closed = surplus > 0 and written[0] == "(", surplus < 0 and written[-1] == ")"
     return Range(side.start + opened, side.end - closed)
@@ -166,7 +181,7 @@ def _balanced(text: str, side: Range) -> Range:
 
 def _starts_cleanly(text: str, side: Range) -> bool:
     """In `x + 2 * 3 = 7` and in `layer 1 = 784 * 128`, the numbers before the sign are not its whole side."""
-    written, before = text[slice(*side)], text[max(0, side.start - 40) : side.start].lower()
+    written, before = side.of(text), text[max(0, side.start - 40) : side.start].lower()
     before = re.sub(r"(?:^|\n)[ \t>]*[-+–•] +\Z", "\n", before)
     if not re.match(r"[-−]?[^-−–+*/^×·⋅÷\s]", written) or re.fullmatch(r"[\d.,%]+\**|\d+[-–]\d+(?:-\d+)?", written):
         return False
@@ -178,10 +193,10 @@ def _starts_cleanly(text: str, side: Range) -> bool:
 
 
 def _ends_cleanly(text: str, side: Range) -> bool:
-    after = text[side.end : side.end + 40]
+    after = _FACTOR.sub("", text[side.end : side.end + 40])
     if re.match(rf"[^\s.,;:)|*\]\"”?]|[:,]\d|\*\w| +\* | *(?:[{MATHS}\\±]|\.\.\.|…)", after):
         return False
     word = re.match(r" +([^\W\d]+)", after)
-    if word and not re.fullmatch(r"\**[-−]?[\d.,]+(?:e-?\d+)?%?|\d+/\d+", text[slice(*side)]):
-        return bool(ARITHMETIC.connective.fullmatch(word[1])) or not re.search(r"\s", text[slice(*side)])
+    if word and not re.fullmatch(r"\**[-−]?[\d.,]+(?:e-?\d+)?%?|\d+/\d+", side.of(text)):
+        return bool(ARITHMETIC.connective.fullmatch(word[1])) or not re.search(r"\s", side.of(text))
     return not (word and ARITHMETIC.operator.fullmatch(word[1]) and word[1] not in ("a", "s", "h"))

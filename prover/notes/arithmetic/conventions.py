@@ -8,7 +8,9 @@ from prover.notes.arithmetic.recompute import Slip, Unchecked, recompute
 from prover.notes.arithmetic.spelling import NUMBER
 
 _RUNNING_TOTAL = re.compile(r"([\d.,]+)\s*(?:[-+*/×·÷−]|\\times|\\cdot|\\div)")
+_LOOSE_QUOTIENT = re.compile(r"([^/()]+)/([^/()]+)")
 _ONLY_GROWS = re.compile(r"(?:[\s+*×·⋅^(){}]|\\times|\\cdot|[1-9]\d{0,18}(?!\d))+")
+_FLOAT_PRECISION = 1e-9  # after many operations
 _PREFIXES = [f"{base}^{power}" for power in (1, 2, 3, 4) for base in (1000, 1024)]
 
 
@@ -16,6 +18,10 @@ def convention(comparison: Comparison, left: str, right: str, slip: Slip) -> str
     """Why the comparison may be right after all, or nothing."""
     if comparison.sign == "=" and (_wraps_round(left, right, slip) or _wraps_round(right, left, slip)):
         return "it may be meant in another number system"
+    if abs(slip.ratio - 1) < _FLOAT_PRECISION and not right.strip().isdecimal():
+        return "it holds in floating point"
+    if comparison.sign == "≈" and left.strip().isdecimal() and 0.75 < slip.ratio < 1.25:  # 38 ≈ √1000
+        return "it likens a number to a formula"
     readings = _readings(comparison, left, right, slip)
     return next((f"it holds {how}" for how, first, second in readings if _holds(first, comparison.sign, second)), "")
 
@@ -37,6 +43,8 @@ def _readings(comparison: Comparison, left: str, right: str, slip: Slip) -> Iter
         yield "in binary", _from_binary(left), _from_binary(right)
     if comparison.sign not in ("=", "≈"):
         return
+    if quotient := _LOOSE_QUOTIENT.fullmatch(left):  # 71 + 77 / 2 = 74, and 12 / 2 * 3 = 2
+        yield "with its slash for a fraction bar", f"({quotient[1]}) / ({quotient[2]})", right
     if power := re.fullmatch(r"\s*10\^\{?(-?\d+)\}?\s*", right):  # 1024^8 = 10^24
         yield "to one digit", left, f"1e{power[1]}"
     if right.endswith("%"):  # 84/80 = 5%

@@ -45,7 +45,7 @@ class _Wording(NamedTuple):
     def may_be_absurd(self, is_inequality: bool) -> bool:
         """A proof by contradiction ends in small numbers, and a condition that is not met in a false inequality."""
         negated = is_inequality and ARITHMETIC.negation.search(f"{self.after} {self.following}")
-        return bool(negated or ARITHMETIC.counterfactual.search(self.before))
+        return bool(negated or ARITHMETIC.counterfactual.search(f"{self.before} {' '.join(self.after.split()[:2])}"))
 
 
 @dataclass
@@ -72,6 +72,8 @@ class Surroundings:
         wording = self._wording(block, start, end)
         if ARITHMETIC.unasserted_frame.search(frame) or wording.is_mention:
             return "it is supposed, quoted or denied"
+        if 0.95 < slip.ratio < 1.05 and ARITHMETIC.rounded.search(f"{wording.before} {wording.after}"):
+            return "it is said to be rounded"
         if is_small and wording.may_be_absurd(is_inequality=comparison.sign not in ("=", "≈")):
             return "it may be meant to be absurd"
         return ""
@@ -86,7 +88,7 @@ class Surroundings:
                 break
             previous = sentence
         following = re.match(r"\W*(?:[^.\n]|\.\d|\n(?!\n))*", text[last : last + _LONGEST_SEQUEL])
-        parts = text[slice(*previous)], text[first:start], text[end:last], following[0] if following else ""
+        parts = previous.of(text), text[first:start], text[end:last], following[0] if following else ""
         return _Wording(*map(_words, parts))
 
     def _is_congruence(self, slip: "Slip") -> bool:

@@ -35,7 +35,7 @@ class Bound:
     @property
     def is_plain_support(self) -> bool:
         """It is worded as a limit, and is not only given the benefit of the doubt."""
-        limits = BOUNDS.limit.search(self.clause) and (self.side == "shallow" or BOUNDS.measure.search(self.clause))
+        limits = BOUNDS.limit.search(self.clause) and (self.side == "shallow" or BOUNDS.size.search(self.clause))
         return self.supports and bool(limits or BOUNDS.stark.search(self.clause))
 
     @property
@@ -107,7 +107,7 @@ class _Clause:
         """It speaks of shallow networks, or of a limit on some network that is not said to be deep."""
         if self.in_claim or self.passage.block.kind != "text" or self.words.count(" ") <= 3:
             return False
-        limits = self.has("limit") and self.has("measure") and not self.has("deep", "other_quantity")
+        limits = self.has("limit") and self.has("scaling") and not self.has("deep", "other_quantity")
         return ("SHALLOW" in self.words or limits) and not self.has("harmless", "unproved", "retracted", "observed")
 
     def _is_lower(self) -> bool:

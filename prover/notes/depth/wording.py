@@ -47,6 +47,7 @@ def _spell(sign: re.Match[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def wording(text: str) -> str:
+    # O, Ω and Θ are told by their case, so each is held by a numbered mark while the rest is put in lower case.
     text = _ORDER.sub(lambda order: f" \0{order.lastindex}", plain(text)).lower()
     text = text.replace("\x001", "BIGO").replace("\x002", "OMEGA").replace("\x003", "THETA")
     text = _CONTRACTION.sub(lambda found: " not" if found[1] else "cannot" if len(found[0]) > 1 else " ", text)

@@ -18,9 +18,7 @@ _RELATIONS = {"<": "less than", ">": "greater than", "<=": "at most", ">=": "at 
 def check(note: Note, review: Review) -> None:
     surroundings = Surroundings(note)
     for comparison in find_comparisons(note):
-        left, right = (
-            closed(expand(note.text[slice(*side)], note.macros)) for side in (comparison.left, comparison.right)
-        )
+        left, right = (closed(expand(side.of(note.text), note.macros)) for side in (comparison.left, comparison.right))
         if left and right and _is_calculation(left, comparison.sign, right):
             _check_one(note, comparison, left, right, surroundings, review)
 
