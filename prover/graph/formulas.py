@@ -7,7 +7,7 @@ from prover.graph.context import Module, Refused
 from prover.graph.expansion import BINDS_ACCURACY, BINDS_SIZE, Expander
 from prover.graph.links import find_label
 from prover.graph.lookalikes import refuse_calls_of_constants
-from prover.graph.model import ACCURACY, SIZE, Node, Symbol, is_provided
+from prover.graph.model import ACCURACY, OWN_LIMITS, SIZE, Node, Symbol, is_provided
 from prover.graph.scopes import Block
 from prover.graph.settings import resolve_named
 from prover.kernel import terms
@@ -21,14 +21,11 @@ from prover.syntax.formulas import (
     FreeOf,
     Holds,
     Inclusion,
-    Limit,
     map_terms,
     terms_in,
 )
 from prover.syntax.printer import text
 from prover.syntax.statements import Statement
-
-_OWN_LIMITS = (Limit(SIZE, "oo"), Limit(ACCURACY, "0+"))
 
 
 def is_quantity(name: str) -> bool:
@@ -84,7 +81,7 @@ def resolve_bound(
         raise module.refuse(line.span, "syntax", "a bound on the error must mention the size N", help)
     if bound.limit and resolved.limit:
         require_variable(module, line, bound.limit.variable, resolved.limit.variable)
-    return replace(resolved, at_error=at_error, limit=None if resolved.limit in _OWN_LIMITS else resolved.limit)
+    return replace(resolved, at_error=at_error, limit=None if resolved.limit in OWN_LIMITS.values() else resolved.limit)
 
 
 def resolve_need(module: Module, block: Block, line: Statement, need: Formula, result: Formula | None) -> Formula:

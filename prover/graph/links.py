@@ -7,7 +7,7 @@ from itertools import chain
 from prover.findings import Span
 from prover.graph.context import Module, Refused
 from prover.graph.expansion import Expander
-from prover.graph.model import Node, Symbol, Use, is_provided
+from prover.graph.model import Node, Symbol, Use, is_let, is_provided
 from prover.graph.scopes import Block
 from prover.kernel.terms import Term
 from prover.syntax.statements import Reference, Statement, Using
@@ -75,7 +75,7 @@ def _own_block(module: Module, premise: Node, block: Block) -> Block | None:
 
 def _let_variable(block: Block, name: str, imported: bool) -> Term | None:
     meaning = block.meaning(name) if imported else block.names.get(name)
-    return meaning.term if isinstance(meaning, Symbol) and meaning.kind == "let" and not meaning.parameters else None
+    return meaning.term if is_let(meaning) else None
 
 
 def _namesakes(lemma: Block, block: Block) -> dict[Term, Term]:

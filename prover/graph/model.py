@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeGuard
 
 from prover.findings import Diagnostic, Span
 from prover.kernel.terms import Term, variable
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # What bounds, stages and the `show` lines of a claim mean by N and ε, in every file.
 SIZE = variable("N#size", integer=True)
 ACCURACY = variable("ε#accuracy")
+OWN_LIMITS = {SIZE: Limit(SIZE, "oo"), ACCURACY: Limit(ACCURACY, "0+")}
 
 SymbolKind = Literal["let", "some", "implicit", "letter"]
 Kind = Literal[
@@ -37,7 +38,7 @@ def is_provided(meaning: object) -> bool:
     return isinstance(meaning, Symbol) and meaning.kind == "some"
 
 
-def is_let(meaning: object) -> bool:
+def is_let(meaning: object) -> TypeGuard[Symbol]:
     """Whether it is a variable that a `let` declares, and not a list or a function."""
     return isinstance(meaning, Symbol) and meaning.kind == "let" and not meaning.parameters
 
@@ -49,6 +50,14 @@ def parameter(name: str) -> Term:
 
 def is_parameter(name: str) -> bool:
     return name.endswith("#parameter")
+
+
+def polynomial_input(name: str) -> Term:
+    return variable(f"{name}#input")
+
+
+def is_input(name: str) -> bool:
+    return name.endswith("#input")
 
 
 def is_dummy(name: str) -> bool:
@@ -134,5 +143,4 @@ class Program:
     nodes: list[Node] = field(default_factory=list)  # imports included; each comes after its premises
     symbols: dict[str, Symbol] = field(default_factory=dict)  # by the `name` of a variable or call
     labels: dict[str, Node] = field(default_factory=dict)  # the file's own top-level names
-    imports: list[str] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)

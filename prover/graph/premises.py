@@ -1,22 +1,8 @@
-"""The graph of what needs what: cycles, an order for checking, and how failure is passed on."""
+"""The graph of what needs what: its cycles, and an order for checking."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
-from prover.graph.model import Cause, Node, Use
-
-if TYPE_CHECKING:
-    import networkx as nx
-
-
-def premise_graph(nodes: Sequence[Node]) -> "nx.DiGraph[Node]":
-    """An edge leads from each premise to each of these statements that names it."""
-    import networkx as nx
-
-    graph: nx.DiGraph[Node] = nx.DiGraph()
-    graph.add_nodes_from(nodes)
-    graph.add_edges_from((use.node, node) for node in nodes for use in node.premises())
-    return graph
+from prover.graph.model import Cause, Node
 
 
 def checking_order(nodes: Sequence[Node]) -> tuple[list[Node], list[list[Node]]]:
@@ -26,8 +12,9 @@ def checking_order(nodes: Sequence[Node]) -> tuple[list[Node], list[list[Node]]]
         return list(nodes), []
     import networkx as nx
 
-    graph = premise_graph(nodes)
-    graph.remove_nodes_from([node for node in graph if node not in place])
+    graph: nx.DiGraph[Node] = nx.DiGraph()
+    graph.add_nodes_from(nodes)
+    graph.add_edges_from((use.node, node) for node in nodes for use in node.premises() if use.node in place)
     groups = (sorted(group, key=place.__getitem__) for group in nx.strongly_connected_components(graph))
     circles = [group for group in groups if len(group) > 1 or graph.has_edge(group[0], group[0])]
     graph.remove_edges_from([edge for circle in circles for edge in graph.in_edges(circle)])
@@ -36,8 +23,3 @@ def checking_order(nodes: Sequence[Node]) -> tuple[list[Node], list[list[Node]]]
 
 def cause_of(node: Node, rule: str, message: str) -> Cause:
     return Cause(node.file, node.span, rule, message, node.name)
-
-
-def inherited(node: Node, failures: Mapping[Node, Cause]) -> tuple[Use, Cause] | None:
-    """The first premise that failed, and the root cause. Record that cause for `node` too, if it fails by it."""
-    return next(((use, cause) for use in node.premises() if (cause := failures.get(use.node) or use.node.broken)), None)

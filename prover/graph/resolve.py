@@ -77,7 +77,6 @@ class _Resolver:
             self._module_names[wanted.alias] += 1
             name = wanted.alias + "'" * (self._module_names[wanted.alias] - 1)
             self.module(parse(source.text), source.file, name)
-            self.program.imports.append(source.file)
         return self._done[source.file]
 
     def _source(self, module: Module, line: Statement, wanted: Import) -> Source:

@@ -5,9 +5,9 @@ from functools import partial
 from prover.graph.context import Module, Refused
 from prover.graph.expansion import BINDS_ACCURACY, Expander
 from prover.graph.lookalikes import refuse_doubtful_inputs
-from prover.graph.model import Setting, Symbol
+from prover.graph.model import Setting, Symbol, polynomial_input
 from prover.graph.scopes import Block, Definition, symbol_names
-from prover.kernel.terms import Term, apply, replace, subterms, variable
+from prover.kernel.terms import Term, apply, replace, subterms
 from prover.syntax.formulas import Relation, Value, map_terms
 from prover.syntax.scanner import ACTIVATION_FUNCTIONS
 from prover.syntax.statements import Field, Header, Reference, Statement
@@ -160,4 +160,4 @@ def _inputs(polynomial: Term) -> dict[str, Term]:
     """Every name of a polynomial, except those of its exponents."""
     parts = list(subterms(polynomial))
     in_exponents = set(subterms(*(part.args[1] for part in parts if part.op == "pow")))
-    return {p.name: variable(f"{p.name}#input") for p in parts if p.op == "variable" and p not in in_exponents}
+    return {p.name: polynomial_input(p.name) for p in parts if p.op == "variable" and p not in in_exponents}

@@ -1,5 +1,6 @@
 """From a statement and its premises to the goal that the kernel is to check."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -87,41 +88,48 @@ class Frame:
         return symbol_facts((term for statement in statements for term in terms_of(statement)), self.symbols)
 
     @cached_property
+    def _known(self) -> dict[Formula, Premise]:
+        return {f: premise for f, premise in self._read(self.premises).items() if f not in self._restrictions}
+
+    @cached_property
     def _stated(self) -> dict[Formula, Premise]:
-        known = {f: premise for f, premise in self._read(self.premises).items() if f not in self._restrictions}
-        elsewhere = {
-            self._for_all(self._shifted[premise], f): premise
-            for f, premise in known.items()
-            if premise in self._shifted and premise.is_general
-        }
-        return self._restrictions | known | elsewhere
+        return self._restrictions | self._known | {general: self._known[f] for f, general in self._general.items()}
+
+    @cached_property
+    def _general(self) -> dict[Formula, Formula]:
+        """What a premise says here, and the same at every value of its arguments that meets the hypotheses."""
+        found = {}
+        for f, premise in self._known.items():
+            if (chosen := self._shifted.get(premise)) and premise.is_general(chosen):
+                guard = both(*(h for h in self._restrictions if not h.free.isdisjoint(map(as_variable, chosen))))
+                found[f] = for_all(chosen, fm.implies(guard, f))
+        return found
 
     @cached_property
     def _shifted(self) -> dict[Premise, list[Term]]:
-        """The relations on a quantity such as `gap(N)` that is wanted at `gap(2 N)` too, each with its N."""
-        statements = (self.statement, *(premise.statement for premise in self.premises))
-        wanted = {call for statement in statements for call in self._calls(statement)}
-        found = {}
-        for premise in (premise for premise in self.premises if wanted and is_plain_relation(premise.statement)):
-            calls = self._calls(premise.statement)
-            others = {call.name for call in wanted.difference(calls)}
-            arguments = terms_of(tuple(call.args for call in calls if call.name in others))
-            if chosen := [x for x in arguments if not x.args and is_let(self.symbols.get(x.name))]:
-                found[premise] = chosen
+        """The relations on a quantity such as `gap(N)` that is wanted at `gap(2 N)` too, each with its N.
+
+        Such a relation then wants its other quantities at other arguments as well.
+        """
+        calls = {premise: self._calls(premise.statement) for premise in self.premises}
+        spellings = Counter(call.name for call in set(self._calls(self.statement)).union(*calls.values()))
+        wanted = [name for name, count in spellings.items() if count > 1]
+        found: dict[Premise, list[Term]] = {}
+        for name, premise in ((name, premise) for name in wanted for premise in calls):
+            arguments = terms_of(tuple(call.args for call in calls[premise] if call.name == name))
+            chosen = [x for x in arguments if is_let(self.symbols.get(x.name))]
+            if chosen and is_plain_relation(premise.statement):
+                found[premise] = list(dict.fromkeys([*found.get(premise, ()), *chosen]))
+                wanted += dict.fromkeys(call.name for call in calls[premise] if call.name not in wanted)
         return found
 
     def _calls(self, statement: Statement) -> list[Term]:
         return [term for term in terms_of(statement) if term.op == "call" and term.name in self.symbols]
 
-    def _for_all(self, chosen: list[Term], formula: Formula) -> Formula:
-        """At every value of these variables that meets the hypotheses."""
-        guard = both(*(f for f in self._restrictions if not f.free.isdisjoint(map(as_variable, chosen))))
-        return for_all(chosen, fm.implies(guard, formula))
-
     @property
     def says_all(self) -> bool:
         """Whether the goal has each premise at all the arguments where it is wanted, as a counterexample must."""
-        return all(premise.is_general for premise in self._shifted)
+        return all(premise.is_general(chosen) for premise, chosen in self._shifted.items())
 
     @cached_property
     def sources(self) -> dict[Formula, Premise]:
@@ -160,7 +168,9 @@ class Frame:
 
     @cached_property
     def goal(self) -> Goal:
-        (guards, claim), given = self._range_and_claim, [self._eventually(f, self.limits) for f in self._stated]
+        guards, claim = self._range_and_claim
+        # The search does better with a premise's general form alone, except inside a limit.
+        given = [self._eventually(f, self.limits) for f in self._stated if self.limits or f not in self._general]
         hypotheses = tuple(dict.fromkeys([*self._declared, *given, *guards]))
         induction = as_variable(self.induction) if self.induction else None
         if not self._about_curves:
@@ -192,10 +202,9 @@ class Frame:
     def outgrown(self) -> Iterator[tuple[Premise, Goal]]:
         """For each cited relation that may tie a fixed variable to a moving one, that it fails in the end."""
         moving = {limit.variable for limit in self.limits}
-        given = tuple(f for f in self.goal.hypotheses if not curves.occur_in(f)) if moving else ()
-        for f, premise in self._stated.items() if moving else ():
+        for f, premise in self._known.items() if moving else ():
             if premise.support.leaves and f.op in fm.SIGNS and is_plain_relation(premise.statement):
                 fixed = (self.symbols.get(x.name) for x in terms_of(premise.statement) if x not in moving)
                 suspect = any(map(is_let, fixed)) or not self._calls(premise.statement)
                 if suspect and (fails := self._eventually(fm.negation(f), self.limits)).op in fm.LIMITS:
-                    yield premise, Goal(tuple(g for g in given if g is not self._eventually(f, self.limits)), fails)
+                    yield premise, Goal(tuple(h for h in self.goal.hypotheses if not curves.occur_in(h)), fails)

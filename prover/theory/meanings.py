@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
-from prover.graph.model import ACCURACY, SIZE
+from prover.graph.model import ACCURACY, OWN_LIMITS, SIZE
 from prover.kernel import formulas as fm
 from prover.kernel import functions as fn
 from prover.kernel import meaning as arithmetic
@@ -53,11 +53,10 @@ from prover.theory.statements import (
 )
 
 _WITHIN = {SIZE: Relation(SIZE, ">=", ONE), ACCURACY: Relation(ACCURACY, ">", number(0))}
-_OWN_LIMIT = {SIZE: Limit(SIZE, "oo"), ACCURACY: Limit(ACCURACY, "0+")}
 
 
 def in_limit(limit: Limit, body: Formula) -> Formula:
-    if _OWN_LIMIT.get(limit.variable, limit) != limit or (limit.to == "0+" and limit.variable.integer):
+    if OWN_LIMITS.get(limit.variable, limit) != limit or (limit.to == "0+" and limit.variable.integer):
         raise Malformed("a size or another integer can only grow, and the accuracy ε can only tend to 0")
     return (fm.at_infinity if limit.to == "oo" else fm.at_zero)(as_variable(limit.variable), body)
 
@@ -215,7 +214,7 @@ class Meaning(Relations):
         if not says_eventually and (ranged or x is SIZE):
             return fm.forall(as_variable(x), _given([*self._guards([_WITHIN[x]]), *guards], claim))
         lasting = [f for f in guards if self.as_goal and as_variable(x) in f.free]
-        return in_limit(_OWN_LIMIT[x], _given([f for f in guards if f not in lasting], both(*lasting, claim)))
+        return in_limit(OWN_LIMITS[x], _given([f for f in guards if f not in lasting], both(*lasting, claim)))
 
     def _separation(self, limit: Limit | None) -> Formula:
         deep, shallow = (call(f"{side} size", ACCURACY) for side in ("deep", "shallow"))
@@ -233,7 +232,7 @@ def _check_shape(bound: Bound) -> None:
         raise Malformed(f"{bound.hidden}(…) bounds from {way}, and {kind} bound takes {fitting}(…) or Θ(…)")
     if mentions(bound, SIZE) and mentions(bound, ACCURACY):
         raise Malformed("it mentions both N and ε")
-    if bound.limit and _OWN_LIMIT.get(bound.limit.variable, bound.limit) != bound.limit:
+    if bound.limit and OWN_LIMITS.get(bound.limit.variable, bound.limit) != bound.limit:
         raise Malformed("the size N can only grow, and the accuracy ε can only tend to 0")
     if bound.measure == "error" and bound.at_error:
         raise Malformed("`at error` belongs to a bound on the size")

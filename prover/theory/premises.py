@@ -22,6 +22,7 @@ from prover.syntax.formulas import (
     terms_in,
 )
 from prover.syntax.names import written
+from prover.syntax.printer import text
 from prover.theory.goals import Lemma
 from prover.theory.meanings import at_its_point
 from prover.theory.settings import Fields
@@ -56,6 +57,12 @@ class Leaf(NamedTuple):
 
     def meanings(self) -> Iterable[tuple[Term, Term]]:
         return self.reading or ((x, x) for x in rates(self.node))
+
+    @property
+    def is_general(self) -> bool:
+        """A condition is, and so is a sure result on a quantity. `cite x > 5` speaks of one x."""
+        on_a_quantity = self.node.kind == "cite" and any(term.op == "call" for term in terms_of(self.node.formula))
+        return not self.event and (on_a_quantity or isinstance(self.node.formula, Holds))
 
 
 def rates(node: Node) -> list[Term]:
@@ -106,15 +113,11 @@ class Premise:
     local: bool = False  # it holds only in the limit, or on the range, of the line that met its hypotheses
     steps: tuple[Lemma, ...] = ()  # of a theorem
 
-    @property
-    def is_general(self) -> bool:
-        """Whether it holds at all values that meet the hypotheses on variables: nothing else singled these out."""
-        sure = (
-            not event and (node.kind == "cite" or isinstance(node.formula, Holds))
-            for node, event, _ in self.support.leaves
-        )
-        supposed = (h.formula for node in self.nodes for h in (node, *node.scope.mentioning(None)))
-        return not self.local and all(sure) and not any(isinstance(f, Inclusion) and terms_of(f) for f in supposed)
+    def is_general(self, variables: list[Term]) -> bool:
+        """Whether it holds at all their values that meet the relations assumed: nothing else singled these out."""
+        supposed = (h for node in self.nodes for h in (node, *node.scope.mentioning(None)) if h.kind == "assume")
+        singled_out = any(_touches(h, tuple(variables)) for h in supposed if not restricts_variables(h))
+        return not self.local and not singled_out and all(leaf.is_general for leaf in self.support.leaves)
 
     def thanks_to(self, others: Iterable["Premise"], trusts: Iterable[str] = ()) -> "Premise":
         others = list(others)
@@ -153,7 +156,7 @@ def substituted(part: T, values: Values) -> T:
         return part
     if (limit := getattr(part, "limit", None)) and (x := limit.variable) not in (SIZE, ACCURACY):
         new = values.get(x, x)
-        variables = [*(values if about_curves(part) else ()), *terms_of(part)]  # a curve may depend on any of them
+        variables = [*(values if _may_depend_on_all(part) else ()), *terms_of(part)]
         others = [values.get(t, t) for t in variables if t.op == "variable" and t is not x]
         if new.op != "variable" or new in (SIZE, ACCURACY) or new.integer < x.integer or mentions(tuple(others), new):
             raise Malformed(f"it is a limit in {written(x.name)}, which can only be renamed to an unused variable")
@@ -167,6 +170,23 @@ def substituted(part: T, values: Values) -> T:
     if mentions(tuple(values.get(t) for t in terms_of(fixed)), SIZE, ACCURACY):
         raise Malformed("only a relation without `at` can be used at values that mention N or ε")
     return map_terms(part, lambda term: terms.replace(term, values))
+
+
+def _may_depend_on_all(statement: Hashable) -> bool:
+    """An error or a size depends on variables that it does not show."""
+    return about_curves(statement) or bool(composition_terms(statement))
+
+
+def require_unentangled(use: Use, beneath: list[Node], user: Node) -> None:
+    """`with` reaches only the variables in sight. `beneath` are the premise's hypotheses and what it rests on."""
+    node, nodes = use.node, [use.node, *beneath]
+    if (limit := limit_of(node.formula)) and _may_depend_on_all(node.formula):
+        new = use.values.get(limit.variable, limit.variable)
+        if new is not limit.variable and any(_touches(each, (new,)) for each in nodes):
+            raise Malformed(f"it is a limit in {written(limit.variable.name)}, in which `{text(new)}` stays fixed")
+    for composition in (each for each in nodes if each.stages and composition_terms(user.formula)):
+        for x in (x for x in terms_of(tuple(fields_of(composition).values())) if x in use.values):
+            raise Malformed(f"the error of `{composition.label}` is at its own {written(x.name)}")
 
 
 def substituted_fields(node: Node, values: Values) -> Fields:
@@ -209,8 +229,8 @@ def in_force(node: Node, scope: Scope) -> bool:
     return all(scope.holds(level.block.hypotheses[level.hypothesis_count - 1]) for level in levels)
 
 
-def _touches(hypothesis: Node, variables: tuple[Term, ...]) -> bool:
-    return mentions((hypothesis.formula, tuple(fields_of(hypothesis).values())), *variables)
+def _touches(node: Node, variables: tuple[Term, ...]) -> bool:
+    return mentions((node.formula, node.stages, tuple(fields_of(node).values())), *variables)
 
 
 def declarations(hypotheses: list[Node], use: Use, user: Node) -> list[Node]:

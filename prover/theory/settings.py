@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from prover.graph.model import ACCURACY
+from prover.graph.model import ACCURACY, is_input
 from prover.kernel import terms
 from prover.kernel.meaning import value
 from prover.kernel.polys import ZERO, Atom, Poly, Rational, lift, total
@@ -86,7 +86,7 @@ def _is_homogeneous(target: Value | None) -> bool:
     if not target or target.kind not in ("monomial", "polynomial"):
         return bool(target and target.kind in ("product", "exponents"))
     polynomial = value(target.terms[0])
-    inputs = {x for x in polynomial.free if x.name.endswith("#input")}
+    inputs = {x for x in polynomial.free if is_input(x.name)}
 
     def degree(a: Atom, n: Rational) -> Poly | None:
         if a.op == "power" and a.args[0].atom in inputs and inputs.isdisjoint(a.args[1].free):

@@ -81,6 +81,8 @@ class Gathering:
             # Naming a condition, or a relation that is assumed elsewhere, does not make it so.
             return _Request(use, Support(), premises.demands(use, [node]), [])
         carried = premises.carried_hypotheses(use, support, self._node)
+        if use.values:
+            premises.require_unentangled(use, [*carried, *(leaf.node for leaf in support.leaves)], self._node)
         declared = premises.declarations(carried, use, self._node)
         self.question = replace(self.question, supposed=(*self.question.supposed, *map(as_assumed, declared)))
         return _Request(use, support, premises.demands(use, [h for h in carried if h not in declared]), carried)

@@ -54,3 +54,28 @@ def test_it_takes_neither_a_value_nor_two_names(check, lines):
 )
 def test_it_may_be_renamed(check, lines):
     assert check(SETUP + lines, other=OTHER).results[-1].verdict == "conditional"
+
+
+FAMILY = """
+    let k: integer >= 1
+    setting s:
+      target function g(k)
+      norm uniform
+      size neurons
+    composition f in s:
+      stage error k, size k
+    show small: error of f <= k
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("show error of family.f <= 1 using family.f with k = 1", "flagged"),
+        ("show error of family.f <= 1 using family.small with k = 1", "flagged"),
+        ("show in one: deep size upper bound 1 at error 1 using family.f with k = 1", "conditional"),
+    ],
+)
+def test_a_composition_has_one_error_but_a_size_in_each_setting(check, line, verdict):
+    setup = 'import "family.claim"\nsetting one like family.s with k = 1:\n  biases yes\n'
+    assert check(setup + line, family=FAMILY).results[-1].verdict == verdict

@@ -1,0 +1,14 @@
+"""Resolving names does without the kernel's arithmetic, so it has its own lists of the partial operations."""
+
+import pytest
+
+from prover.graph import expansion, narrowing
+from prover.kernel.meaning import domain
+from prover.kernel.terms import ARITY, apply, variable
+
+
+@pytest.mark.parametrize("op", ARITY)
+def test_they_agree_with_the_kernel(op):
+    count = 2 if ARITY[op] is None else ARITY[op]
+    term = apply(op, *(variable(f"x{place}", integer=(count, place) == (4, 0)) for place in range(count)))
+    assert bool(domain(term)) == (op in expansion._PARTIAL) == bool(list(narrowing._domain(term)))
