@@ -90,7 +90,8 @@ def _geometric(ratio: Term, count: Term) -> Term:
         return count
     if ratio.op == "number":
         return apply("div", apply("add", _power(ratio, count), number(-1)), number(ratio.value - 1))
-    return apply("sum", _REPEAT, _ZERO, apply("add", count, number(-1)), apply("pow", ratio, _REPEAT))
+    later = apply("sum", _REPEAT, _ONE, apply("add", count, number(-1)), apply("pow", ratio, _REPEAT))
+    return apply("add", _ONE, later)  # a premise with ratio^0 in it would also say that the ratio is not 0
 
 
 def shares(stages: Sequence[Stage]) -> list[Term]:
