@@ -1,8 +1,9 @@
 """Refute a goal about error curves with curves that sit on the bounds, and values for the constants."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache, reduce
-from itertools import islice, product
+from itertools import chain, islice, product
 from operator import length_hint
 
 from flint import fmpq
@@ -38,16 +39,28 @@ _SIZE = fn.variable("N#model")
 
 
 def find_countermodel(goal: Goal) -> Evidence | None:
-    tries = iter(range(MAX_SEARCHES_FOR_VALUES))
     if goal.known_curves:
-        candidates = (_ruled_out(goal, model) for model in _values(goal, knowledge(goal.given), tries))
-    else:
-        candidates = (
-            _confirmed(goal, model, functions)
-            for functions in islice(_curves(goal), MAX_CURVES)
-            for model in islice(_values(goal, _defined_by(functions, map(steps.assume, goal.laws)), tries), 1)
-        )
-    return next(filter(None, islice(candidates, MAX_MODELS)), None)
+        models = _values(goal, knowledge(goal.given), iter(range(MAX_SEARCHES_FOR_VALUES)))
+        return next(filter(None, (_ruled_out(goal, model) for model in islice(models, MAX_MODELS))), None)
+    guesses = chain(islice(_guesses_at_one(goal), MAX_MODELS), islice(_guesses(goal), MAX_MODELS))
+    return next(filter(None, (_confirmed(goal, *guess) for guess in guesses)), None)
+
+
+def _guesses(goal: Goal) -> Iterator[tuple[Model, Functions]]:
+    """Curves, and then values that suit them."""
+    tries = iter(range(MAX_SEARCHES_FOR_VALUES))
+    for functions in islice(_curves(goal), MAX_CURVES):
+        known = _defined_by(functions, map(steps.assume, goal.laws))
+        yield from ((model, functions) for model in islice(_values(goal, known, tries), 1))
+
+
+def _guesses_at_one(goal: Goal) -> Iterator[tuple[Model, Functions]]:
+    """With every constant at 1, rates that nothing orders become equal. That is quick to try, and easy to read."""
+    ones = {x: ONE for f in goal.hypotheses for x in f.free - {as_variable(FACTOR)}}
+    hypotheses = tuple(fm.instance(f, ones) for f in goal.hypotheses)
+    if ones and all(steps.is_evident(f) for f in hypotheses if not f.free and not curves.occur_in(f)):
+        at_one = replace(goal, hypotheses=hypotheses, statement=fm.instance(goal.statement, ones))
+        yield from ((replace(model, values={**model.values, **ones}), pair) for model, pair in _guesses(at_one))
 
 
 def _in_goal(goal: Goal) -> list[Curve]:
@@ -61,8 +74,11 @@ def _on_bounds(known: Knowledge, curve: Curve, upper: bool) -> Iterator[Poly]:
     """For each bound, a curve that only just meets it."""
     n = _SIZE.poly
     for rate, _, value in known.error_rates(curve, upper):
-        if not curves.occur_in(value):
-            yield at(value, rate.variable, n) if rate.variable else value
+        if (x := rate.variable) and not curves.occur_in(value):
+            # Past the last size that an upper bound covers, the error may stop falling.
+            yield reduce(fn.maximum, (at(value, x, size) for size in (n, *(rate.ends(above=True) if upper else ()))))
+        elif not curves.occur_in(value):
+            yield value
     for rate, accuracy, size in known.size_rates(curve, upper):
         x = rate.variable
         if x and (point := solve(size, x, n + 1 if upper else n)) is not None:
