@@ -24,6 +24,7 @@ MEANINGS = {
     "arctan": sympy.atan(t),
     **{name: getattr(sympy, name)(t) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "erf")},
     "t -> sin(sin(t) + t^2) exp(cos(t))": sympy.sin(sympy.sin(t) + t**2) * sympy.exp(sympy.cos(t)),
+    "t -> t/(2 - t)^3": t / (2 - t) ** 3,
     "t -> (2 + arctan(t))^(1/3)": (2 + sympy.atan(t)) ** sympy.Rational(1, 3),
 }
 
@@ -48,7 +49,8 @@ def test_the_coefficients_are_those_of_sympy(stated, activation):
         "exp(1 - 3 t) + t^5",
         "t^2 2^t",
         "t/(2 - 3 t)^3",
-        "t log(2 + t)",
+        "t log(2 + 3 t)",
+        "log(3) exp(t)",
         "sin(2 t) - t^3 cos(t/2)",
         "cosh(t) + 1/(1 - t)",
     ],
@@ -66,7 +68,7 @@ def test_the_formula_for_every_order_agrees_with_the_derivatives(formula, activa
     [
         *("relu", "t -> abs(t)", "t -> sqrt(t)", "t -> t^(3/2)", "t -> log(t)", "t -> 1/t", "t -> log(t - 1)"),
         *("t -> 0/t", "t -> 0 sqrt(t) + 1/(1 - t)", "t -> sin(sqrt(t))", "t -> sqrt(sin(t))", "t -> 0 factorial(t)"),
-        *("t -> t^t", "t -> (t - 1)^t", "t -> t + log(-1)"),
+        *("t -> t^t", "t -> (t - 1)^t", "t -> t + log(-1)", "t -> t + 0 factorial(t + 1)"),
     ],
 )
 def test_what_is_not_smooth_at_zero_has_no_coefficients(stated, activation):
@@ -130,4 +132,34 @@ def test_a_bias_moves_the_point_where_a_unit_works(setting):
 
 def test_smooth_means_that_no_coefficient_is_zero(activation):
     lemma = activation("smooth").nonzero_between(0, None)
+    k = fn.variable("k#degree", integer=True)
+    assert lemma.statement is forall(k, implies(nonnegative(k.poly), nonzero(fn.call("σ", k.poly))))
     assert lemma.hypotheses == (lemma.statement,)
+
+
+@pytest.mark.parametrize(
+    ("degrees", "words"),
+    [
+        ([1, 2], "1, 2 are not zero"),
+        ([1, 2, 3], "1 to 3 are not zero"),
+        ([0, 1, 3], "0, 1, 3 are not zero"),
+        ([], "at 0"),
+    ],
+)
+def test_the_step_names_its_degrees(degrees, words, activation):
+    assert activation("exp").nonzero_at(degrees).says.endswith(words)
+
+
+def test_a_special_function_passes_on_the_conditions_inside_and_around_it():
+    argument = series.T.poly
+    assert positive(argument) in series.slope(fn.call("sin", fn.log(argument)))[1]
+    assert positive(fn.call("sin", argument)) in series.slope(fn.log(fn.call("sin", argument)))[1]
+
+
+def test_a_polynomial_part_ends_after_its_degree():
+    assert [series.early_orders(p) for p in (lift(0), fn.exp(series.T.poly), series.T.poly**5)] == [1, 1, 6]
+
+
+def test_a_high_power_of_the_argument_is_refused(activation):
+    with pytest.raises(Inapplicable, match="power of its argument"):
+        activation("t -> exp(t) + t^200").nonzero_onward()

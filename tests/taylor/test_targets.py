@@ -43,6 +43,7 @@ def test_a_polynomial_is_multiplied_out(words, monomials, degree):
         "1/x",
         "x/(y + 1)",
         "x/0",
+        "x/exp(y)",
         "x log(-1)",
         "exp(x)",
         "max(x, 1)",
@@ -73,6 +74,11 @@ def test_a_monomial_has_its_degree_once_its_exponents_are_natural(words, degree,
     assert value(found.single.degree) == value(term(degree))
     assert [text(condition) for condition in found.conditions if condition.links] == conditions
     assert (found.degree is None) == bool(conditions)
+
+
+def test_a_target_too_long_to_multiply_out_is_refused():
+    with pytest.raises(Inapplicable, match="products"):
+        target(f"polynomial ({' + '.join(f'x_{i}' for i in range(320))})^2")
 
 
 def test_an_input_with_the_exponent_zero_is_left_out():

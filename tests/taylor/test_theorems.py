@@ -5,7 +5,7 @@ from stated import fields, term
 
 from prover.kernel import functions as fn
 from prover.kernel.errors import Rejected
-from prover.kernel.formulas import nonzero, zero
+from prover.kernel.formulas import nonzero, positive, zero
 from prover.kernel.meaning import value
 from prover.kernel.polys import ONE
 from prover.search.taylor.building import build
@@ -13,7 +13,7 @@ from prover.syntax.printer import text
 from prover.theory.settings import Setting
 from prover.theory.taylor import layouts, rules
 from prover.theory.taylor.networks import Network, by_expansion
-from prover.theory.taylor.upper import CONSTRUCTIONS
+from prover.theory.taylor.upper import CONSTRUCTIONS, group_layers
 from prover.theory.theorems import Inapplicable, Theorem
 
 DOUBLING = "t -> exp(2 t)"  # its derivative of order e is 2^e, so a coefficient tells its degree
@@ -66,7 +66,7 @@ def bits(x):
 
 ALL = "0 1 2 3 +"
 SIGNS, GATES = "coefficients sign-pair derivatives", "coefficients gates"
-COUNTED = f"{GATES} tree-count"
+COUNTED, GROUPED = f"{GATES} tree-count", f"{SIGNS} group-count"
 # construction, target, other fields: the units, hidden layers, coefficients, conditions and steps of each theorem
 UPPER = {
     ("sign patterns", "monomial x^2 y", ""): [("6", "1", "3", "", SIGNS)],
@@ -82,6 +82,8 @@ UPPER = {
     ("one variable", "polynomial x + y", ""): [],
     ("one variable", "monomial x^2", ""): [],
     ("product tree", "polynomial 5", ""): [("1", "1", "0", "", GATES)],
+    ("product tree", "polynomial 5 + x^2", UNIFORM): [("1 + 3", "1", "0 2", "", GATES)],
+    ("product tree", "polynomial x^4 + y^8", UNIFORM): [("6 + 9 + 1", "3", "1 2", "", GATES)],
     ("product tree", "monomial x", ""): [("2", "1", "1", "", GATES)],
     ("product tree", "monomial x^4", ""): [("6", "2", "2", "", GATES)],
     ("product tree", "monomial x y", ""): [("4", "1", "2", "", GATES)],
@@ -125,15 +127,18 @@ UPPER = {
     ("groups", "product of 9 inputs", "deep depth 3"): [("32", "2", "3", "", SIGNS)],
     ("groups", "product of 4 inputs", ""): [("12", "2", "2", "", SIGNS)],
     ("groups", "product of n inputs", "deep depth k + 1"): [
-        ("k 2^k n^((k - 1)/k) 2^(n^(1/k))", "k", ALL, "n >= 1; k >= 1", f"{SIGNS} group-count")
+        ("k 2^k n^((k - 1)/k) 2^(n^(1/k))", "k", ALL, "n >= 1; k >= 1", GROUPED)
     ],
     ("groups", "monomial x^(a b)", "deep depth 3"): [
         ("b 2^a + 2^b", "2", ALL, "a b >= 0; a >= 1; b >= 1", SIGNS),
-        ("8 (a b)^(1/2) 2^((a b)^(1/2))", "2", ALL, "a b >= 0; a b >= 1", f"{SIGNS} group-count"),
+        ("8 (a b)^(1/2) 2^((a b)^(1/2))", "2", ALL, "a b >= 0; a b >= 1", GROUPED),
     ],
     ("groups", "product of n^2 inputs", "deep depth 3"): [
         ("n 2^n + 2^n", "2", ALL, "n^2 >= 1; n >= 1", SIGNS),
-        ("8 (n^2)^(1/2) 2^((n^2)^(1/2))", "2", ALL, "n^2 >= 1", f"{SIGNS} group-count"),
+        ("8 (n^2)^(1/2) 2^((n^2)^(1/2))", "2", ALL, "n^2 >= 1", GROUPED),
+    ],
+    ("groups", "product of n inputs", "deep depth k + 3"): [
+        ("(k + 2) 2^(k + 2) n^((k + 1)/(k + 2)) 2^(n^(1/(k + 2)))", "k + 2", ALL, "n >= 1; (k + 3) - 1 >= 1", GROUPED)
     ],
     ("groups", "product of n inputs", ""): [],
     ("groups", "product of n inputs", "deep depth 2"): [],
@@ -166,6 +171,23 @@ def test_a_symbolic_degree_must_be_past_the_zero_coefficients(target, needed):
     assert (degrees(theorem), conditions(theorem)) == ("2 3 +", needed)
 
 
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("polynomial x y + u v", ""),
+        ("monomial x y", "deep depth 2"),
+        ("monomial x y", "deep depth k"),
+        ("monomial x^20000", ""),
+    ],
+)
+def test_groups_are_laid_out_only_for_one_moderate_monomial_and_several_layers(case):
+    assert group_layers(rules.read_problem(setting(*case))) is None
+
+
+def test_a_reciprocal_is_no_factor_of_the_number_of_inputs():
+    assert list(map(steps, upper("groups", "monomial x^(a b c^-1)", "deep depth 3"))) == [GROUPED]
+
+
 def test_groups_of_unknown_sizes_need_every_coefficient_but_the_constant():
     assert upper("groups", "product of n inputs", "deep depth 3", activation="t -> exp(t) - 1")
     with pytest.raises(Inapplicable, match="degree 1"):
@@ -181,6 +203,7 @@ def test_a_list_is_as_long_as_its_degree_only_if_no_exponent_is_zero():
 MONOMIAL, POLYNOMIAL = f"{ARGUMENT} monomials", f"{ARGUMENT} independence"
 WARING = "derivatives coefficients monomials"
 LOWER = {
+    ("polynomial 5", ""): [("taylor rank", "1", "0", MONOMIAL)],
     ("monomial x^2 y", ""): [("taylor rank", "6", "0 1 2 3", MONOMIAL)],
     ("monomial x y", "- 1"): [("taylor rank", "3", "1 2", MONOMIAL)],
     ("monomial x y z", "- 1 - 2 t^2"): [("taylor rank", "4", "1 3", MONOMIAL)],
@@ -205,6 +228,8 @@ LOWER = {
     ("polynomial x y + z^4", "- 1"): [("taylor rank", "2", "3 4", POLYNOMIAL)],
     ("polynomial x^200 + y^200", ""): [("shared rank", "201", ALL, MONOMIAL)],
     ("polynomial x^100 y^100 + x^200", ""): [("shared rank", "5101", ALL, MONOMIAL)],
+    ("polynomial x^50 y^150 + x^150 y^50", ""): [("shared rank", "51 * 151", ALL, MONOMIAL)],
+    ("polynomial x^200 + y^200", "- 1"): [],
     ("polynomial x^100 y^100 + x^201 y", ""): [],
     ("polynomial x^a + y^a", ""): [],
     ("polynomial x y + log(3) z^2", ""): [],
@@ -289,12 +314,12 @@ def test_a_setting_must_state_its_norm_and_activation():
 
 
 def test_a_theorem_is_stated_in_its_own_setting():
-    asked = "size width; skips yes; biases yes; selection continuous; activation relu, exp"
+    asked = "size width; skips yes; biases yes; selection continuous; deep activation relu, softplus"
     (theorem,) = upper("sign patterns", "monomial x y", f"norm L1(μ); domain [0, 1]^2; {asked}")
-    own = "norm uniform; size neurons; skips no; biases no; deep activation exp; deep weights unbounded; deep depth 2"
+    own = "norm uniform; size neurons; skips no; biases no; deep activation softplus; deep weights unbounded; deep depth 2"
     assert fields(f"{own}; selection continuous").items() <= theorem.fields.items()
     assert (theorem.rules, text(theorem.bound)) == (("sign patterns", "rescaling"), "deep size upper bound 4 for ε > 0")
-    (theorem,) = upper("sign patterns", SPARSE, f"{UNIFORM}; {asked}")
+    (theorem,) = upper("sign patterns", SPARSE, f"{UNIFORM}; selection continuous")
     assert theorem.fields["selection"].kind == "any"
     (theorem,) = upper("sign patterns", "monomial x y")
     assert (theorem.rules, theorem.bound.range, theorem.fields["norm"].kind) == (("sign patterns",), (), "taylor")
@@ -308,8 +333,26 @@ def test_a_bias_is_used_only_where_it_is_allowed_and_needed():
     assert (biases("exp", "biases yes"), biases("tanh", "biases yes"), biases("tanh", "")) == (["no"], ["yes"], [])
 
 
-def test_a_parameter_of_the_activation_must_be_positive():
-    assert conditions(upper("sign patterns", "monomial x y", activation="t -> exp(c t)")[0]) == "c > 0"
+def test_a_refusal_is_of_the_activation_as_it_was_given():
+    found = list(rules.upper(setting("monomial x y", "biases yes", "shallow", "t -> t"), None, build))
+    assert refusals(found) == ["zero-coefficient"]
+    found = theorems(rules.upper(setting("monomial x y", "biases yes", "shallow", "tanh"), None, lambda *_: None))
+    assert found[0].lemmas[0].says.endswith("at the bias 1")
+
+
+@pytest.mark.parametrize("activation", ["t -> exp(c t)", "t -> exp(t) + 0 sqrt(c)"])
+def test_a_parameter_of_the_activation_must_be_positive(activation):
+    (theorem,) = upper("sign patterns", "monomial x y", activation=activation)
+    assert (conditions(theorem), theorem.lemmas[0].hypotheses) == ("c > 0", (positive(value(term("c"))),))
+
+
+@pytest.mark.parametrize(("depth", "why"), [("1", "is `1`: there are no neurons"), ("3", "only a conjecture")])
+def test_another_depth_is_refused_for_its_own_reason(depth, why):
+    assert why in lower("monomial x y", others=f"shallow depth {depth}")[0].message
+
+
+def test_a_missing_coefficient_is_named_with_what_the_others_give():
+    assert "degree 0" in (message := lower("monomial x y", "t -> exp(t) - 1")[0].message) and "give 3" in message
 
 
 def test_the_hint_comes_first():
@@ -325,6 +368,7 @@ def test_the_hint_comes_first():
         ("monomial x", "sin", "", True),
         ("polynomial x + x^2", "exp", "", True),
         ("polynomial x + x^2", "exp", UNIFORM, False),
+        ("polynomial 2^a x + y", "exp", "", False),
         ("monomial x^11", "exp", "", False),
         ("product of 5 inputs", "exp", "", False),
         ("monomial x y", "exp or cosh", "", False),

@@ -78,8 +78,6 @@ def _of_monomial(problem: Problem, monomial: Monomial) -> Iterator[Theorem | Ina
 def _best_window(problem: Problem, rows: Sequence[int]) -> tuple[range, Lemma]:
     """Evenly spaced sizes of rows. Two that are g apart need the network's part of degree d - g to be forced to 0."""
     activation, d = problem.activation, len(rows) - 1
-    if not activation.seems_nonzero(d):
-        raise Inapplicable("zero-coefficient", f"{activation.fault(d)}, and the argument divides by it")
     present = {sum(monomial.numbers or ()) for monomial in problem.target.monomials}
     forced = {e for e in range(d) if e not in present and activation.seems_nonzero(e)}
     windows = [range(s, s + 1) for s in range(d + 1)]

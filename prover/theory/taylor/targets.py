@@ -155,6 +155,7 @@ Terms = dict[Powers, Poly]
 
 
 def _written_out(polynomial: Term) -> Target:
+    """The kernel's arithmetic will not do: it leaves x^a x^b apart, and long powers of sums closed."""
     conditions: list[Comparison] = []
 
     def expand(term: Term, parts: list[Terms | None]) -> Terms | None:

@@ -149,7 +149,7 @@ def groups(problem: Problem) -> Iterator[Theorem]:
 
 def _factors(n: Term) -> list[Term]:
     """As it is written."""
-    if n.op == "pow" and (count := whole_number(n.args[1])) and 0 < count <= MAX_FACTORS:
+    if n.op == "pow" and 0 < (count := whole_number(n.args[1]) or 0) <= MAX_FACTORS:
         return [n.args[0]] * count
     return [factor for part in n.args for factor in _factors(part)] if n.op == "mul" else [n]
 
