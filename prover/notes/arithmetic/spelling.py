@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 _TIDYING = [
+    (r"(?<=\d)\\(?:mathrm|text)\{[eE]\}\{?([-+]?\d+)\}?", r"e\1"),
     (r"\\(?:tag\*?|hspace\*?|color|textcolor)\{[^{}]*\}|\\(?:nonumber|notag|qedhere|checkmark|textstyle)\b|\{\}", " "),
     (r"\\(?:boxed|mathbf|boldsymbol|bm|textbf|underline|num|mathrm|operatorname)\s*(?=\{)(?!\{[01]\})", ""),
     (r"\\(?:under|over)brace\s*(\{(?:[^{}]|\{[^{}]*\})*\})\s*[_^]\s*\{(?:[^{}]|\{[^{}]*\})*\}", r"\1"),

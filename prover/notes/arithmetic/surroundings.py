@@ -59,7 +59,7 @@ class Surroundings:
         block = note.blocks[index] if index >= 0 else Block(start, end)
         frame = _words(" ".join((*block.frame, *block.columns)))
         reach = max(note.blocks[index - 1].start if index > 0 else 0, start - _REACH), min(block.end, end + _REACH)
-        unit = comparison.unit.lower()
+        unit = comparison.unit.lower().rstrip("²³")
         if unit in ("%", "°") or ARITHMETIC.scale.fullmatch(unit):
             return "its result has a unit"
         if ARITHMETIC.duration.fullmatch(unit) and not 1 / 3 < slip.ratio < 3:

@@ -89,7 +89,8 @@ def _is_known(text: str) -> bool:
 
 
 def keys(text: str) -> list[str]:
-    return [key.strip() for groups in _KEYS.findall(text) for key in "".join(groups).split(",")]
+    found = (key.strip() for groups in _KEYS.findall(text) for key in "".join(groups).split(","))
+    return list(dict.fromkeys(found))
 
 
 def reference_list(passages: Iterable[Passage]) -> dict[str, str]:
