@@ -316,8 +316,8 @@ def test_a_setting_must_state_its_norm_and_activation():
 def test_a_theorem_is_stated_in_its_own_setting():
     asked = "size width; skips yes; biases yes; selection continuous; deep activation relu, softplus"
     (theorem,) = upper("sign patterns", "monomial x y", f"norm L1(μ); domain [0, 1]^2; {asked}")
-    own = "norm uniform; size neurons; skips no; biases no; deep activation softplus; deep weights unbounded; deep depth 2"
-    assert fields(f"{own}; selection continuous").items() <= theorem.fields.items()
+    own = "norm uniform; size neurons; skips no; biases no; deep activation softplus; deep weights unbounded"
+    assert fields(f"{own}; deep depth 2; selection continuous").items() <= theorem.fields.items()
     assert (theorem.rules, text(theorem.bound)) == (("sign patterns", "rescaling"), "deep size upper bound 4 for ε > 0")
     (theorem,) = upper("sign patterns", SPARSE, f"{UNIFORM}; selection continuous")
     assert theorem.fields["selection"].kind == "any"
