@@ -54,8 +54,9 @@ class Baseline:
             files[self._key(report)] = sorted(fingerprint(report, diagnostic) for diagnostic in report.diagnostics)
         self._files = {name: marks for name, marks in sorted(files.items()) if marks}
         stored = msgspec.json.format(msgspec.json.encode(_Stored(1, self._files)))
-        with open(self.path, "wb") as file:
+        with open(draft := f"{self.path}.{os.getpid()}", "xb") as file:
             file.write(stored + b"\n")
+        os.replace(draft, self.path)  # whole or not at all, and never through a link
 
     def _key(self, report: FileReport) -> str:
         return self._project.name_of(report.path).encode(errors="replace").decode()

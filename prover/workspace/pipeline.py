@@ -71,6 +71,9 @@ class FileCheck:
     def refusal(self, path: str) -> str | None:
         return self._noted("refusal", path, self.task.project.refusal(path))
 
+    def real_name(self, path: str) -> str:
+        return self._noted("real_name", path, self.task.project.real_name(path))
+
     def check_claims(self, text: str) -> Findings:
         return self._prove(text, self.task.mode)
 

@@ -13,7 +13,7 @@ from prover.workspace import walk
 from prover.workspace.paths import absolute, below
 from prover.workspace.reading import read_bytes
 
-Question = Literal["own", "read", "named", "refusal"]
+Question = Literal["own", "read", "named", "refusal", "real_name"]
 Answer = bytes | str | list[str] | None
 Input = tuple[Question, str, bytes]  # what a check asked, about what, and a digest of the answer
 
@@ -53,6 +53,10 @@ class Project(msgspec.Struct, dict=True):
     def name_of(self, path: str) -> str:
         """The same on every machine, so it is what messages, certificates and baselines use."""
         return below(path, self.root) or path
+
+    def real_name(self, path: str) -> str:
+        """The same whichever links lead to the file."""
+        return below(absolute(os.path.realpath(path)), self._real_root) or path
 
     def digest(self, question: Question, subject: str) -> bytes:
         """A digest of the answer that a check would get now."""

@@ -64,7 +64,7 @@ def _resolved(text: str, file: "FileCheck") -> Program:
         path = absolute(posixpath.join(project.root, posixpath.dirname(importer), written))
         if (imported := file.read(path)) is None:
             raise CannotImport(file.refusal(path) or "there is no such file, or it cannot be read as text")
-        return Source(project.name_of(path), imported)
+        return Source(file.real_name(path), imported)
 
     return resolve(parse(text), project.name_of(file.task.path), load)
 

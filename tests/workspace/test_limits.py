@@ -1,5 +1,7 @@
 """Input past a limit is refused by the limit and not by the clock, and the rest is still checked."""
 
+import os
+
 import pytest
 
 DOUBLINGS = "let x > 0\nlet a0 = x\n" + "".join(f"let a{n + 1} = a{n} + a{n}\n" for n in range(200))
@@ -41,3 +43,12 @@ def test_imports_and_macros_that_loop(files, cli):
     output = cli("check", "--format", "json")
     assert output.code == 1
     assert {file for file, _, _ in output.found} == {"a.claim", "b.claim", "c.tex"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
+def test_a_file_is_one_module_whichever_links_lead_to_it(files, cli):
+    files({"a.claim": 'import "d/a.claim" as p\nimport "e/a.claim" as q', "b.claim": "show 1 < 2"})
+    os.symlink(".", "d")
+    os.symlink(".", "e")
+    output = cli("check", "--format", "json")
+    assert (output.verdicts, {rule for _, _, rule in output.found}) == (["proved"], {"circular"})
