@@ -8,7 +8,7 @@ from prover.graph.context import Module, Refused
 from prover.graph.lookalikes import fixed_despite_subscript
 from prover.graph.model import ACCURACY, SIZE, Cause, Symbol, is_dummy, is_provided
 from prover.graph.scopes import Block, Definition, Meaning
-from prover.kernel.terms import Term, apply, call, number, replace, subterms, variable
+from prover.kernel.terms import Term, apply, call, fold, number, replace, subterms, variable
 from prover.syntax.errors import MAX_DEFINITION_DEPTH, MAX_TERM_SIZE
 from prover.syntax.formulas import CURVES, ERROR_OF, map_terms
 from prover.syntax.names import spelling, split_letter
@@ -50,7 +50,8 @@ class Expander:
 
     def define(self, body: Term, parameters: tuple[Term, ...]) -> Definition:
         term = self._term(body)
-        return Definition(term, parameters, self._size, self._depth + 1, self._sum_height)
+        slots = fold(term, lambda part, inner: sum(inner) + (part in parameters)) if parameters else 0
+        return Definition(term, parameters, self._size, slots, self._depth + 1, self._sum_height)
 
     def _term(self, term: Term) -> Term:
         self._size += 1
@@ -99,12 +100,12 @@ class Expander:
         return isinstance(self._block.meaning(name), Definition)
 
     def _expand(self, use: Term, definition: Definition) -> Term:
-        size_before, height_before = self._size, self._sum_height
-        self._sum_height = 0
+        size_before, depth_before, height_before = self._size, self._depth, self._sum_height
+        self._depth = self._sum_height = 0
         arguments = [self._term(argument) for argument in use.args]
         sums_meet = bool(definition.sum_height and (self._sum_height or self._fresh_indices))
-        self._size += definition.size * max(1, self._size - size_before)
-        self._depth = max(self._depth, definition.depth)
+        self._size += definition.size + max(0, definition.slots - 1) * (self._size - size_before)
+        self._depth = max(depth_before, self._depth + definition.depth)
         self._sum_height = max(height_before, self._sum_height, definition.sum_height)
         if self._size > MAX_TERM_SIZE or self._depth > MAX_DEFINITION_DEPTH:
             limits = f"{MAX_TERM_SIZE:,} operations, or {MAX_DEFINITION_DEPTH:,} definitions inside one another"

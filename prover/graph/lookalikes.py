@@ -12,10 +12,10 @@ from prover.syntax.names import canonical, spelling
 from prover.syntax.scanner import FUNCTIONS
 from prover.syntax.statements import Statement
 
-_NAME = r"\\?[^\W\d_]+\w*(?:(?<=_)\{[^{}]*\})?'*"
+_NAME = r"\\?[^\W\d_]\w*+(?:(?<=_)\{[^{}]*\})?'*"
 _ONE_INPUT = re.compile(r"[^\W\d_][0-9]*(?:_(?:[0-9]+|[^\W\d_]))?'*")
 _USUAL_INPUTS = "xyz"
-_LIKE_A_CALL = re.compile(rf"(?<![^\W\d])(?<!_)({_NAME})(?:\\left)?\(\s*({_NAME})\s*(?:\\right)?\)")
+_NAME_OR_CALL = re.compile(rf"(?<![^\W\d])(?<!_)({_NAME})(?:(?:\\left)?\(\s*({_NAME})\s*(?:\\right)?\))?")
 
 
 def fixed_despite_subscript(name: str, subscript: str) -> tuple[str, str]:
@@ -27,9 +27,11 @@ def fixed_despite_subscript(name: str, subscript: str) -> tuple[str, str]:
 
 def refuse_calls_of_constants(module: Module, block: Block, line: Statement) -> None:
     """In what is taken on trust, `C(d)` is more often a constant that depends on d than C times d."""
-    for match in _LIKE_A_CALL.finditer(line.source, 0, line.span.end_column - line.span.column):
+    names = _NAME_OR_CALL.finditer(line.source, 0, line.span.end_column - line.span.column)
+    for match in (match for match in names if match[2]):
         name, argument = canonical(match[1]), canonical(match[2])
-        if (meaning := block.meaning(name)) and argument in line.places and not getattr(meaning, "parameters", ()):
+        meaning = block.meaning(name)
+        if isinstance(meaning, Symbol | Definition) and argument in line.places and not meaning.parameters:
             help = f"for a product, write `{name} {argument}`; for a function, declare `some {name}({argument}) > 0`"
             message = f"`{name}` is no function, so `{match[0]}` would be a product"
             raise module.refuse(line.span_of(*match.span()), "ambiguous", message, help)

@@ -58,7 +58,8 @@ class _Resolver:
                 raise module.refuse(line.span, "duplicate-name", message, "rename this one with `as`")
             for inner in imported.imports.values():
                 if isinstance(inner, Cause):
-                    message = inner.message if inner.rule == "circular" else f"in `{wanted.target}`: {inner.message}"
+                    is_located = inner.rule == "circular" or inner.message.startswith("in `")
+                    message = inner.message if is_located else f"in `{wanted.target}`: {inner.message}"
                     raise module.refuse(line.span, "circular" if inner.rule == "circular" else "import", message)
         except Refused as refusal:
             return refusal.cause

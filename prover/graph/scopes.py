@@ -19,6 +19,7 @@ class Definition:
     term: Term
     parameters: tuple[Term, ...]
     size: int
+    slots: int  # how often its parameters occur
     depth: int
     sum_height: int
 

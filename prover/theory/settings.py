@@ -3,6 +3,7 @@
 An upper bound carries to any easier setting and a lower bound to any harder one. docs/separations.md proves each order.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -69,13 +70,20 @@ def _identity(stated: Value) -> object:
 
 def includes(inclusion: Inclusion, known: Sequence[Inclusion]) -> list[Inclusion] | None:
     """The known inclusions that lead from a part to a whole."""
-    paths: dict[object, list[Inclusion]] = {_identity(inclusion.part): []}
-    for part in (reached := list(paths)):
-        for step in known:
-            if _identity(step.part) == part and (whole := _identity(step.whole)) not in paths:
-                paths[whole] = [*paths[part], step]
+    leaving = defaultdict(list)
+    for step in known:
+        leaving[_identity(step.part)].append(step)
+    arrivals: dict[object, Inclusion | None] = {_identity(inclusion.part): None}
+    for part in (reached := list(arrivals)):
+        for step in leaving[part]:
+            if (whole := _identity(step.whole)) not in arrivals:
+                arrivals[whole] = step
                 reached.append(whole)
-    return paths.get(_identity(inclusion.whole))
+    path, end = [], _identity(inclusion.whole)
+    while last := arrivals.get(end):
+        path.append(last)
+        end = _identity(last.part)
+    return path[::-1] if end in arrivals else None
 
 
 def _target(pair: Pair) -> Reasons:

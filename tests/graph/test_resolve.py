@@ -240,6 +240,23 @@ def test_long_chains():
     assert [rule for _, rule in faults(program_of(f"let a0 > 0;{doubling}"))] == ["too-large"]
 
 
+def test_a_function_is_as_large_as_its_expansion():
+    def squaring(count):
+        return "let f0(x) = x x;" + ";".join(f"let f{i + 1}(x) = f{i}(f{i}(x))" for i in range(count))
+
+    assert faults(program_of(squaring(3))) == []
+    assert faults(program_of(squaring(9))) == [(6, "too-large")]
+    assert faults(program_of(squaring(20).replace("x x", "x + 1"))) == [(13, "too-large")]
+
+
+def test_a_fault_far_down_the_imports_names_only_its_file():
+    def load(importer, path):
+        return Source(path, f'import "x{path}"')
+
+    (fault,) = resolve(parse('import "x.claim"'), "a.claim", load).diagnostics
+    assert fault.message.count("in `") == 1 and "imports nest" in fault.message
+
+
 def project(**files):
     def load(importer, path):
         if (name := path.removesuffix(".claim")) not in files:
