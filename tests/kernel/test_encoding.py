@@ -87,3 +87,42 @@ def test_tampering_never_crashes_and_never_drops_a_needed_hypothesis(hypotheses,
 def test_what_is_no_table_is_refused(table):
     with pytest.raises(Rejected):
         decode(table)
+
+
+START = [["poly"], ["formula", "positive", 0], ["tuple"], ["plain", None], ["step", "assume", 1, 2]]
+
+
+def grown(first, row, times):
+    """Each new row holds the one before it, and the last is the data of a step."""
+    table = [*START, row(first), *(row(len(START) + i) for i in range(times))]
+    end = len(table)
+    return [*table, ["tuple", end - 1], ["step", "axiom", 1, end], ["tuple", end + 1, 3]]
+
+
+@pytest.mark.parametrize(
+    ("first", "row", "times"),
+    [
+        (2, lambda i: ["tuple", i, i], 200),
+        (1, lambda i: ["formula", "and", 0, i, i], 200),
+        (2, lambda i: ["tuple", i], 5_000),
+    ],
+)
+def test_a_few_rows_cannot_stand_for_a_vast_tree(first, row, times):
+    assert decode(grown(first, row, 10))[0].rule == "axiom"
+    with pytest.raises(TooLarge):
+        decode(grown(first, row, times))
+
+
+def test_a_step_is_no_data():
+    with pytest.raises(Rejected, match="wrong kind"):
+        decode(grown(4, lambda i: ["step", "assume", 1, 2, i, i], 200))
+
+
+@pytest.mark.parametrize(("key", "value"), [(5, 1), (0, 0), (5, 3)])
+def test_a_model_gives_polynomials_to_atoms(key, value):
+    def table(*pair):
+        return [*START, ["variable", "x", False], ["tuple", *pair], ["tuple", 6], ["model", 7, 2], ["tuple", 4, 8]]
+
+    assert decode(table(5, 0))[1].values == {x.atom: x - x}
+    with pytest.raises(Rejected, match="not a model"):
+        decode(table(key, value))
