@@ -12,7 +12,7 @@ from prover.kernel.terms import Term, apply, call, fold, number, replace, subter
 from prover.syntax.errors import MAX_DEFINITION_DEPTH, MAX_TERM_SIZE
 from prover.syntax.formulas import CURVES, ERROR_OF, map_terms
 from prover.syntax.names import spelling, split_letter
-from prover.syntax.scanner import ACTIVATION_FUNCTIONS
+from prover.syntax.spellings import ACTIVATION_FUNCTIONS
 from prover.syntax.statements import Statement
 
 T = TypeVar("T")

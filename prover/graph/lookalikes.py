@@ -9,7 +9,7 @@ from prover.graph.scopes import Block, Definition
 from prover.kernel.terms import Term, subterms
 from prover.syntax.formulas import Comparison, Relation
 from prover.syntax.names import canonical, spelling
-from prover.syntax.scanner import FUNCTIONS
+from prover.syntax.spellings import FUNCTIONS
 from prover.syntax.statements import Statement
 
 _NAME = r"\\?[^\W\d_]\w*+(?:(?<=_)\{[^{}]*\})?'*"

@@ -9,7 +9,7 @@ from prover.graph.model import Setting, Symbol, polynomial_input
 from prover.graph.scopes import Block, Definition, symbol_names
 from prover.kernel.terms import Term, apply, replace, subterms
 from prover.syntax.formulas import Relation, Value, map_terms
-from prover.syntax.scanner import ACTIVATION_FUNCTIONS
+from prover.syntax.spellings import ACTIVATION_FUNCTIONS
 from prover.syntax.statements import Field, Header, Reference, Statement
 
 # These mean the same in every file.

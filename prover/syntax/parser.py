@@ -8,7 +8,7 @@ from prover.findings import Diagnostic, Fix, Span
 from prover.syntax.errors import Unreadable
 from prover.syntax.lines import LineKind, read_line
 from prover.syntax.names import canonical
-from prover.syntax.recovery import salvage
+from prover.syntax.recovery import advice, salvage
 from prover.syntax.statements import (
     Assertion,
     Chance,
@@ -114,7 +114,7 @@ class _Reader:
             statement = Statement(lost, span, source)
             place = statement.span_of(error.start, max(error.end, error.start + 1))
             fixes = tuple(Fix(f"Write `{spelling}`", place, spelling) for spelling in error.spellings)
-            statement.fault = Diagnostic(place, error.rule, error.message, error.help, fixes=fixes)
+            statement.fault = Diagnostic(place, error.rule, error.message, error.help or advice(source), fixes=fixes)
             return statement
         places = {name: (token.start, token.end) for name, token in scanner.names.items()}
         span = Span(span.line, span.column, span.line, span.column + scanner.last.end)

@@ -10,6 +10,7 @@ from prover.syntax.statements import Lost
 _KEYWORDS = "let|some|assume|cite|conjecture|evidence|condition|show|lemma|claim|setting|composition|import|using"
 _START = re.compile(rf"({_KEYWORDS})\b\s*(\w[\w-]*)?(\s+in\s+\S+?\s*:|\s*:)?", re.IGNORECASE)
 _BOUND = re.compile(r"\b(deep|shallow|upper|lower|bound)\b", re.IGNORECASE)
+_BARE_ACTIVATION = re.compile(r"(?:\w+\s+)?activation\b(?!.*(?:->|[→↦]|\\(?:maps)?to))", re.IGNORECASE)
 _LOOKED_AT = 2_000  # characters
 
 
@@ -26,6 +27,12 @@ def salvage(source: str) -> Lost:
     if keyword == "assume" and name and _BOUND.search(source):
         keyword = "cite"  # a named bound is no hypothesis of the lines after it
     return Lost(keyword, name, _names(source[start.end(1) :]))
+
+
+def advice(source: str) -> str:
+    if _BARE_ACTIVATION.match(source):
+        return "give a name, or a formula with its input, as in `activation t -> exp(t) - 1`"
+    return ""
 
 
 def _names(source: str) -> frozenset[str]:

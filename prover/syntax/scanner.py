@@ -1,4 +1,4 @@
-"""Characters to tokens. This is the one place that knows the ASCII, Unicode and LaTeX spellings."""
+"""Characters to tokens."""
 
 import re
 import unicodedata
@@ -8,56 +8,9 @@ from fractions import Fraction
 
 from prover.syntax.errors import MAX_DIGITS, MAX_NESTING, Unreadable, ambiguous, too_deep
 from prover.syntax.names import canonical
+from prover.syntax.spellings import ACTIVATION_FUNCTIONS, FUNCTIONS, SYMBOLS, untypeset
 
-FUNCTIONS = {
-    **{name: name for name in ("exp", "log", "log2", "log10", "sqrt", "abs", "min", "max", "ceil", "floor")},
-    "ln": "log",
-    "ceiling": "ceil",
-    "factorial": "factorial",
-    "binomial": "binomial",
-}
-ACTIVATION_FUNCTIONS = frozenset({"sin", "cos", "tan", "sinh", "cosh", "tanh", "arctan", "atan", "erf"})
-
-# (token type, token value): its spellings
-_SPELLINGS = {
-    ("SIGN", "+"): "+",
-    ("SIGN", "-"): "-",
-    ("TIMES", "*"): r"* · ⋅ × ∗ ∙ \cdot \times \ast",
-    ("DIVIDE", "/"): r"/ ∕ ⁄ ÷ \div",
-    ("COMPARATOR", "<"): r"< \lt",
-    ("COMPARATOR", ">"): r"> \gt",
-    ("COMPARATOR", "<="): r"<= ≤ ⩽ ≦ \le \leq \leqslant",
-    ("COMPARATOR", ">="): r">= ≥ ⩾ ≧ \ge \geq \geqslant",
-    ("COMPARATOR", "="): r"= == := ≔ \coloneqq",
-    ("COMPARATOR", "!="): r"!= ≠ \ne \neq",
-    ("COMPARATOR", "≈"): r"≈ ≃ \approx \simeq",
-    ("OPEN", "("): "(",
-    ("OPEN", "["): "[",
-    ("OPEN", "{"): r"{ \{",
-    ("CLOSE", "("): ")",
-    ("CLOSE", "["): "]",
-    ("CLOSE", "{"): r"} \}",
-    ("FENCE", "ceil"): r"⌈ \lceil",
-    ("FENCE", "floor"): r"⌊ \lfloor",
-    ("FENCE", "abs"): r"\lvert",
-    ("UNFENCE", "ceil"): r"⌉ \rceil",
-    ("UNFENCE", "floor"): r"⌋ \rfloor",
-    ("UNFENCE", "abs"): r"\rvert",
-    ("BAR", "abs"): r"| ∣ \vert",
-    ("FRACTION", "div"): r"\frac \tfrac \dfrac \nicefrac",
-    ("FRACTION", "binomial"): r"\binom \tbinom \dbinom",
-    ("FUNCTION", "sqrt"): "√",
-    ("BIG_SERIES", "sum"): r"∑ \sum",
-    ("BIG_SERIES", "product"): r"∏ \prod",
-    ("FACTORIAL", "!"): "!",
-    ("^", "^"): "^ **",
-    ("->", "->"): r"-> → ⟶ ↦ \to \rightarrow \mapsto",
-    ("~", "~"): r"~ ∼ \sim",
-    ("..", ".."): r".. ... … \dots \ldots",
-    **{(mark, mark): mark for mark in ",:_"},
-}
-_SYMBOLS = {spelling: token for token, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-_MARKS = sorted((spelling for spelling in _SYMBOLS if not spelling[-1].isalpha()), key=len, reverse=True)
+_MARKS = sorted((spelling for spelling in SYMBOLS if not spelling[-1].isalpha()), key=len, reverse=True)
 
 _SUPERSCRIPTS = "¹²³⁰-ⁿʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻᐟ"
 _SUBSCRIPTS = "₀-₉ₐ-ₜᵢ-ᵪⱼ"
@@ -85,21 +38,6 @@ _ENDS_AN_OPERAND = {"NUMBER", "NAME", "CONSTANT", "CLOSE", "UNFENCE", "LOWER", "
 _DIGIT_COMMA = re.compile(r"(?:,[0-9]+){1,20}(?:\.[0-9]+)?")
 
 
-class _Lookalikes(dict[int, str]):
-    """For `str.translate`: typeset forms, such as an italic 𝑁 or a minus sign, to plain ones of the same length."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        plain = unicodedata.normalize("NFKC", character)
-        distinct = unicodedata.decomposition(character).startswith(("<super>", "<sub>")) or character in "ℓℝℕℤℚℂ"
-        self[code] = character if distinct or len(plain) != 1 else plain
-        return self[code]
-
-
-_PLAIN = {"-": "−–‐‑‒", "'": "′’", "ε": "\u025b\u0454", "N": "\u039d"}  # an open e, a Cyrillic ie and a Greek Nu
-_LOOKALIKES = _Lookalikes({ord(form): plain for plain, forms in _PLAIN.items() for form in forms})
-
-
 @dataclass(slots=True)
 class Token:
     type: str
@@ -121,7 +59,7 @@ class Scanner:
     """Reads one line from left to right. `functions` are the names that take arguments."""
 
     def __init__(self, source: str, functions: Container[str] = ()) -> None:
-        self.text = source if source.isascii() else source.translate(_LOOKALIKES)
+        self.text = untypeset(source)
         self.position = 0
         self.names: dict[str, Token] = {}
         self.last = Token("", "", 0, 0)
@@ -213,7 +151,7 @@ class Scanner:
     def _word(self, match: re.Match[str]) -> Token:
         end, module = match.end(), match["module"] or ""
         word = match["styled"] or match[0].removeprefix(module)
-        if match[0] in _SYMBOLS:
+        if match[0] in SYMBOLS:
             return self._symbol(word, end)
         plain = word.removeprefix("\\").lower()
         following = self._after(end)
@@ -250,7 +188,7 @@ class Scanner:
         return self.text[end : end + 1]
 
     def _symbol(self, spelling: str, end: int) -> Token:
-        kind, value = _SYMBOLS[spelling]
+        kind, value = SYMBOLS[spelling]
         bracket = self._brackets[-1]
         if kind == "BAR":
             closes = bracket.bars and self.last.type in _ENDS_AN_OPERAND

@@ -84,3 +84,8 @@ def test_a_function_is_one_only_in_its_block():
 )
 def test_a_statement_whose_rest_is_lost_is_marked(source):
     assert parse(source).statements[0].fault
+
+
+def test_an_activation_without_its_input_is_told_how_to_name_it():
+    (found,) = parse("setting s:\n  activation exp(t) - 1").diagnostics
+    assert "`activation t -> exp(t) - 1`" in found.help
