@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from prover.findings import Diagnostic, Remark, Result, Skip, Span
 from prover.notes.glance import may_address_us, may_claim, may_compare
 from prover.notes.project import Project
-
-_ODD_SPACES = ["\u00a0", *map(chr, range(0x2000, 0x200B)), "\u202f"]
+from prover.notes.typography import plainly_typed
 
 
 @dataclass(frozen=True)
@@ -19,9 +18,7 @@ class NoteReport:
 
 
 def check_note(path: str, text: str, project: Project) -> NoteReport:
-    for space in _ODD_SPACES:
-        text = text.replace(space, " ")
-    lowered = text.lower()
+    lowered = (text := plainly_typed(text)).lower()
     escaped = path.lower().endswith(".ipynb")  # its signs and line ends are spelt as JSON
     compares, claims = escaped or may_compare(text), may_claim(lowered)
     if not (compares or claims or may_address_us(lowered)):
@@ -41,7 +38,7 @@ def check_note(path: str, text: str, project: Project) -> NoteReport:
     review = Review()
     if compares:
         rules.check_arithmetic(note, review)
-    if claims:
+    if claims or (escaped and may_claim(note.text.lower())):
         rules.check_depth(path, note, project, review)
     apply_suppressions(note, review)
     blocks = check_claim_blocks(note, project)

@@ -62,6 +62,19 @@ def test_macros_are_expanded_and_one_that_calls_itself_ends(errors):
     assert errors(macros + "\n$\\sq{3} + \\width = 22$\n\n$\\loop + 1 = 2$", "a.tex") == [("false-arithmetic", 2)]
 
 
+@pytest.mark.parametrize(
+    ("call", "value"), [(r"\pow{3}", 9), (r"\pow[3]{2}", 8), (r"\pow [4] 2", 16), (r"\pow{\pow[3]2}", 64)]
+)
+def test_a_macro_takes_its_optional_argument_or_the_default(lint, call, value):
+    (found,) = lint(rf"\newcommand{{\pow}}[2][2]{{{{#2}}^{{#1}}}} ${call} + 1 = 777$", "a.tex").diagnostics
+    assert f"is {value + 1}, not 777" in found.message
+
+
+def test_a_call_past_the_budget_is_not_read_in_part(lint):
+    report = lint(rf"\newcommand{{\twice}}[1]{{#1 + #1}} $\twice{{{'1 + ' * 1500}1}} + 0 = 3002$", "a.tex")
+    assert report.diagnostics == ()
+
+
 def notebook(*cells, **options):
     return json.dumps({"cells": [{"source": source, "cell_type": kind} for kind, source in cells]}, **options)
 
@@ -71,6 +84,13 @@ def test_a_notebook_is_checked_at_its_place_in_the_file(lint, options):
     text = notebook(("code", [SLIP]), ("markdown", ['"é𝒩"\n', r"$2 \cdot 2 = 5$"]), ("markdown", "end"), **options)
     (found,) = lint(text, "a.ipynb").diagnostics
     assert text.split("\n")[found.span.line - 1][found.span.column - 1 : found.span.end_column - 1] == r"2 \\cdot 2 = 5"
+
+
+@pytest.mark.parametrize(("heading", "rules"), [("Sums", ["false-arithmetic"]), ("Common mistakes", [])])
+def test_a_notebook_of_format_3_is_read_with_its_headings(errors, heading, rules):
+    cells = [{"cell_type": "heading", "level": 2, "source": [heading]}, {"cell_type": "markdown", "source": [SLIP]}]
+    text = json.dumps({"nbformat": 3, "worksheets": [{"cells": [*cells, {"cell_type": "code", "input": []}]}]})
+    assert [rule for rule, _ in errors(text, "a.ipynb")] == rules
 
 
 @pytest.mark.parametrize(

@@ -2,13 +2,19 @@
 
 import json
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from prover.notes.note import Note
 from prover.notes.readers import markdown
+from prover.notes.typography import plainly_typed
 
 _STRING = re.compile(r'"([^"\\]*+(?:\\.[^"\\]*+)*+)"')
-_CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\?.", re.DOTALL)
+_SPELLING = re.compile(r"[^\\]+|(?P<return>\\r(?:\\n)?)|(?P<escape>\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.)")
+_KEYWORDS = {"worksheets", "cells", "cell_type", "source", "markdown", "heading"}
+
+Piece = tuple[str, Sequence[int]]  # text, and the offset in the file of each of its characters
 
 
 class BrokenNotebook(Exception):
@@ -18,39 +24,48 @@ class BrokenNotebook(Exception):
 
 
 def read(source: str) -> Note:
-    characters: list[str] = []
-    origins: list[int] = []
-    for strings in _markdown_cells(source):
-        for string in strings:
-            for spelling in _CHARACTER.finditer(source, *string.span(1)):
-                character = json.loads(f'"{spelling[0]}"') if len(spelling[0]) > 1 else spelling[0]
-                if character != "\r":
-                    characters.append(character)
-                    origins.append(spelling.start())
-            end = string.end(1)
+    pieces: list[Piece] = []
+    for opening, strings in _prose_cells(source):
         if strings:
-            characters += "\n\n"
-            origins += [end, end]
-    return replace(markdown.read("".join(characters)), source=source, origins=[*origins, len(source)])
+            pieces.append((opening, [strings[0].start(1)] * len(opening)))
+            pieces += (piece for string in strings for piece in _unescaped(string))
+            pieces.append(("\n\n", [strings[-1].end(1)] * 2))
+    note = markdown.read(plainly_typed("".join(text for text, _ in pieces)))
+    return replace(note, source=source, origins=[*(at for _, offsets in pieces for at in offsets), len(source)])
 
 
-def _markdown_cells(source: str) -> list[list[re.Match[str]]]:
-    """Where the strings of each Markdown cell stand. `json` keeps no positions, so each string gives way to its own."""
-    keep = {"cells", "cell_type", "source", "markdown"}
+def _unescaped(string: re.Match[str]) -> Iterator[Piece]:
+    for spelling in _SPELLING.finditer(string.string, *string.span(1)):
+        if spelling["return"]:
+            yield "\n", [spelling.start()]
+        elif spelling["escape"]:  # half of a surrogate pair is valid JSON, but cannot be printed
+            yield json.loads(f'"{spelling[0]}"').encode(errors="replace").decode(), [spelling.start()]
+        else:
+            yield spelling[0], range(*spelling.span())
+
+
+def _prose_cells(source: str) -> list[tuple[str, list[re.Match[str]]]]:
+    """For each cell, the Markdown that its type stands for, and where its strings are.
+
+    `json` keeps no positions, so each string gives way to its own.
+    """
     strings: dict[str, re.Match[str]] = {}
 
     def placeholder(string: re.Match[str]) -> str:
-        key = string[1] if string[1] in keep else str(string.start())
+        key = string[1] if string[1] in _KEYWORDS else str(string.start())
         strings[key] = string
         return f'"{key}"'
 
+    def located(lines: Any) -> list[re.Match[str]]:
+        return [strings[key] for key in ([lines] if isinstance(lines, str) else lines) if key not in _KEYWORDS]
+
     try:
         json.loads(source)
-        cells = json.loads(_STRING.sub(placeholder, source))["cells"]
-        sources = [cell["source"] for cell in cells if cell["cell_type"] == "markdown"]
-        keys = [[lines] if isinstance(lines, str) else lines for lines in sources]
-        return [[strings[key] for key in lines if key not in keep] for lines in keys]
+        notebook = json.loads(_STRING.sub(placeholder, source))
+        sheets = notebook.get("worksheets", [notebook])  # format 3, or 4
+        cells = [cell for sheet in sheets for cell in sheet["cells"] if cell["cell_type"] in ("markdown", "heading")]
+        return [("# " if cell["cell_type"] == "heading" else "", located(cell["source"])) for cell in cells]
     except json.JSONDecodeError as error:
         raise BrokenNotebook(f"it is not JSON ({error.msg.lower()})", error.lineno, error.colno) from error
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
-        raise BrokenNotebook("it has no list of cells, as format 4 requires") from error
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
+        raise BrokenNotebook("it has no list of cells, each with its type and its source") from error
