@@ -1,0 +1,52 @@
+"""Inputs that once crashed the checker, or took it minutes."""
+
+import json
+
+import pytest
+from targets import check
+
+SLIP = "\n\n$2 + 2 = 5$\n"
+CLAIM = ". Deep networks need $O(n)$ units, so deep networks beat shallow networks."
+NOTES = {
+    "unclosed struck-out groups": ("a.tex", "\\sout{" * 30_000),
+    "nested struck-out groups": ("a.tex", "\\sout{" * 50_000 + "}" * 50_000),
+    "unclosed headings": ("a.tex", "\\section{" * 30_000),
+    "unclosed definitions": ("a.tex", "\\def\\a{" * 30_000),
+    "spaces in a definition": ("a.md", "\\newcommand\\a" + " " * 20_000 + "."),
+    "unclosed defaults": ("a.tex", "\\newcommand\\a[1][" * 30_000),
+    "openers far from their closer": ("a.txt", "\\(" * 50_000 + "\n\nthen some words \\)"),
+    "a status of colons": ("a.md", "---\nstatus" + ":" * 100_000 + "\n---"),
+    "claim lines and comments": ("a.md", "```claim\n#\n```\n<!---->\n" * 5_000),
+    "a long first word": ("a.md", "8" * 300 + CLAIM),
+    "a long number": ("a.md", "$1 + " + "1" * 19_000 + " = 3$"),
+}
+CLAIMS = {
+    "digits between commas": "show max(" + "1," * 20_000 + ") > 0",
+    "a run of logarithms": "show " + "log_2" * 20_000 + "(2) > 0",
+    "two long lists": "let {0} < {0}".format(", ".join(f"a{i}" for i in range(3_000))),
+}
+
+
+@pytest.fixture
+def found(tmp_path):
+    def run(name, text):
+        (tmp_path / name).write_text(text, "utf-8")
+        return [(diagnostic.rule, diagnostic.span.line) for diagnostic in check(tmp_path / name).diagnostics]
+
+    return run
+
+
+@pytest.mark.parametrize(("name", "text"), NOTES.values(), ids=NOTES)
+def test_the_rest_of_a_note_is_checked(found, name, text):
+    assert ("false-arithmetic", text.count("\n") + 3) in found(name, text + SLIP)
+
+
+@pytest.mark.parametrize("line", CLAIMS.values(), ids=CLAIMS)
+def test_the_rest_of_a_claim_file_is_read(found, line):
+    first, second = found("a.claim", f"{line}\nshow unknown > 0")
+    assert first in (("syntax", 1), ("too-large", 1)) and second == ("unknown-name", 2)
+
+
+def test_half_of_a_surrogate_pair_is_never_quoted(found):
+    cell = {"cell_type": "markdown", "source": "2 + 2 = 5 <!-- prover: ignore false-arithmetic: \ud800 -->"}
+    assert found("a.ipynb", json.dumps({"cells": [cell]})) == []
