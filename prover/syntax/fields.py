@@ -10,6 +10,7 @@ from prover.syntax.formulas import Stage, Value
 from prover.syntax.names import canonical
 from prover.syntax.pieces import Piece
 from prover.syntax.scanner import Token
+from prover.syntax.spellings import keyword
 from prover.syntax.statements import Field
 
 _CHOICES = {
@@ -21,8 +22,7 @@ _CHOICES = {
 
 
 def words(token: Token) -> str:
-    """A keyword in lower case, with single spaces."""
-    return " ".join(token.value.lower().split())
+    return keyword(token.value)
 
 
 def term_of(part: Piece | None) -> Any:

@@ -9,6 +9,7 @@ from prover.syntax.errors import Unreadable
 from prover.syntax.lines import LineKind, read_line
 from prover.syntax.names import canonical
 from prover.syntax.recovery import advice, salvage
+from prover.syntax.spellings import keyword
 from prover.syntax.statements import (
     Assertion,
     Chance,
@@ -102,7 +103,7 @@ class _Reader:
 
     def _statement(self, source: str, span: Span, block: _Block) -> Statement:
         if declaration := _DECLARATION.match(source):
-            names = _DECLARED_FUNCTION[declaration[1].lower()].findall(source[declaration.end() :])
+            names = _DECLARED_FUNCTION[keyword(declaration[1])].findall(source[declaration.end() :])
             block.functions.update(dict.fromkeys(map(canonical, names)))
         try:
             content, scanner = read_line(source, block.kind, block.functions)

@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
+from prover.syntax import spellings
 from prover.syntax.errors import Unreadable
 from prover.syntax.scanner import Scanner
 from prover.syntax.statements import Lost
@@ -19,7 +20,7 @@ def salvage(source: str) -> Lost:
     start = _START.match(source)
     if not start:
         return Lost("bound" if _BOUND.search(source) else "", None, _names(source))
-    keyword, name = start[1].lower(), start[2]
+    keyword, name = spellings.keyword(start[1]), start[2]
     if keyword == "import" and not name:
         name = PurePosixPath(source[start.end() :].strip("\"'“” ")).stem
     if keyword in ("let", "some", "using") or (keyword in ("show", "assume") and not start[3]):

@@ -100,6 +100,7 @@ class Scanner:
                 plain = unicodedata.normalize("NFKC", text).replace("ᐟ", "/")
                 return self._spell_out([("RAISE", ""), *self._scan(plain, end), ("LOWER", "")], end)
             case "subscript":
+                _limit_digits(match)
                 return self._spell_out([("_", "_"), ("NUMBER", unicodedata.normalize("NFKC", text))], end)
             case _:
                 top, bottom = unicodedata.normalize("NFKC", text).split("⁄")
@@ -126,8 +127,7 @@ class Scanner:
 
     def _number(self, match: re.Match[str]) -> Token:
         start, end = match.span()
-        if end - start > MAX_DIGITS or end - start + abs(int(match["scale"] or 0)) > MAX_DIGITS:
-            raise Unreadable(f"this number has more than {MAX_DIGITS:,} digits", start, end, "too-large")
+        _limit_digits(match)
         if self.text[end : end + 1] == "." and self.text[end + 1 : end + 2].isdigit():
             raise Unreadable("this number has a second point", start, end + 2)
         if self.text[end : end + 2] == "!=":
@@ -210,6 +210,11 @@ class Scanner:
         if len(self._brackets) + bracket.bars > MAX_NESTING:
             raise too_deep(self.position, end)
         return self.take(kind, value, end)
+
+
+def _limit_digits(numeral: re.Match[str]) -> None:
+    if len(numeral[0]) > MAX_DIGITS or len(numeral[0]) + abs(int(numeral["scale"] or 0)) > MAX_DIGITS:
+        raise Unreadable(f"this number has more than {MAX_DIGITS:,} digits", *numeral.span(), "too-large")
 
 
 def exact(numeral: str) -> Fraction:

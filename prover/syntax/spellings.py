@@ -67,5 +67,10 @@ _PLAIN = {"-": "−–‐‑‒", "'": "′’", "ε": "\u025b\u0454", "N": "\u0
 _LOOKALIKES = _Lookalikes({ord(form): plain for plain, forms in _PLAIN.items() for form in forms})
 
 
+def keyword(text: str) -> str:
+    """In lower case, with single spaces. A pattern that ignores case also takes the Turkish İ and ı for an i."""
+    return " ".join(text.replace("İ", "i").replace("ı", "i").casefold().split())
+
+
 def untypeset(source: str) -> str:
     return source if source.isascii() else source.translate(_LOOKALIKES)

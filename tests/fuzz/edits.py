@@ -3,6 +3,8 @@
 import re
 
 _TOKEN = re.compile(r"(?P<number>\d+)|(?P<word>\\?[^\W\d]+)|(?P<space>\s+)|(?P<mark>.)", re.DOTALL)
+_CHANGES = ["other", "other", "other", "own", "own", "word", "word", "twin", "cut", "move", "repeat", "line"]
+_TWINS = str.maketrans("iIsk123", "ıİſ\u212a₁²٣")  # which pass for the plain ones in `re` or in `str.isdigit`
 
 
 class Editor:
@@ -24,7 +26,7 @@ class Editor:
 
     def _change(self, tokens, start, end, rng):
         """A range of tokens, and what takes its place."""
-        match rng.choice(["other", "other", "other", "own", "own", "word", "word", "cut", "move", "repeat", "line"]):
+        match rng.choice(_CHANGES):
             case "other":
                 return start, start + 1, [rng.choice(self._alike[_kind(tokens[start])])]
             case "own":
@@ -32,6 +34,8 @@ class Editor:
                 return start, start + 1, [rng.choice([t for t in nearby if _kind(t) == _kind(tokens[start])])]
             case "word":
                 return start, start + rng.randint(0, 1), [rng.choice(self._words)]
+            case "twin":
+                return start, start + 1, [rng.choice([str.upper, _twin])(tokens[start])]
             case "cut":
                 return start, end, []
             case "move":
@@ -41,6 +45,10 @@ class Editor:
             case _:
                 place = next((at + 1 for at in range(start, len(tokens)) if tokens[at].endswith("\n")), 0)
                 return place, place, tokens_of(rng.choice(self._lines))
+
+
+def _twin(token):
+    return token.translate(_TWINS)
 
 
 def _text(data):

@@ -23,6 +23,7 @@ NOTES = {
 CLAIMS = {
     "digits between commas": "show max(" + "1," * 20_000 + ") > 0",
     "a run of logarithms": "show " + "log_2" * 20_000 + "(2) > 0",
+    "a base of many lowered digits": "show log" + "₁" * 5_000 + "(2) > 0",
     "two long lists": "let {0} < {0}".format(", ".join(f"a{i}" for i in range(3_000))),
 }
 

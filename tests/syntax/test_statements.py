@@ -22,6 +22,8 @@ from prover.syntax.restate import restate
         (r"show $x \to \infty$ as $x \to 0^+$", "show x -> oo as x -> 0+"),
         (r"show n = \mathcal{O}(n) as n → ∞", "show n = O(n) as n -> oo"),
         ("show n = Theta(n) AS n -> +oo", "show n = Θ(n) as n -> oo"),
+        ("CİTE a: deep sıze upper bound 3", "cite a: deep size upper bound 3"),
+        ("ſome n: ınteger > 0", "some n: integer > 0"),
         ("assume G ⊆ F", "assume G subset F"),
         ('condition a: "#1"  # note', 'condition a: "#1"'),
     ],
