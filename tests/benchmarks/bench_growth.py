@@ -1,4 +1,4 @@
-"""Ten times the input may cost twelve times the CPU time. GROWTH_SCALE=0.1 makes every input ten times smaller."""
+"""Ten times the input may cost twelve times the CPU time, within 1 GB. GROWTH_SCALE=0.1 shrinks every input."""
 
 import os
 import tempfile
@@ -16,6 +16,10 @@ def statements(count):
 def chain(count):
     links = (f"show s{n + 1}: deep upper bound {n + 2} N^-1 using s{n}\n" for n in range(count))
     return {"a.claim": "assume s0: deep upper bound N^-1\n" + "".join(links)}
+
+
+def claim_files(count):
+    return {f"{n % 100}/{n}.claim": f"let x > {n}\nshow x^2 > {n} x\n" for n in range(count)}
 
 
 def long_sum(count):
@@ -38,6 +42,7 @@ def one_note(count):
 INPUTS = [
     ("statements", statements, 100_000),
     ("terms of a sum", long_sum, 100_000),
+    ("claim files", claim_files, 15_000),
     ("notes", notes, 15_000),
     ("paragraphs of a note", one_note, 50_000),
     ("links of a chain", chain, 100_000),
@@ -57,4 +62,4 @@ def measure():
         count = int(full_size * SCALE)
         small, large = checking(make(count // 10)), checking(make(count))
         title = f"{count:,} {what} ({large.megabytes:.0f} MB)"
-        yield Row(title, large.cpu_seconds, f"{count // 10:,}", small.cpu_seconds, 12)
+        yield Row(title, large.cpu_seconds, f"{count // 10:,}", small.cpu_seconds, 12, large.megabytes <= 1024)

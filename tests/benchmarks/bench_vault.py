@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -12,6 +13,7 @@ VALE_SETTINGS = "StylesPath = styles\n[*.md]\nBasedOnStyles = Depth\n"
 VALE_RULE = (
     "extends: existence\nmessage: A depth claim\nscope: sentence\ntokens: ['deep.*(beats|outperforms).*shallow']\n"
 )
+HOOK = "repos: [{{repo: local, hooks: [{{id: timed, name: timed, language: system, files: md$, {}}}]}}]"
 
 
 def measure():
@@ -33,3 +35,16 @@ def measure():
         yield Row(f"{len(notes):,} notes, uncached", ours, "Vale", theirs, 0.5)
         ours, theirs = best([PROVER, "check", vault], folder, 10, change), best(["vale", typical], folder, 10)
         yield Row(f"{len(notes):,} notes, one changed", ours, "Vale, on that note", theirs, 1)
+
+        def hook(settings):
+            def stage_a_change():
+                change()
+                subprocess.run(["git", "add", "."], cwd=folder, check=True)
+
+            Path(folder, ".pre-commit-config.yaml").write_text(HOOK.format(settings))
+            return best([sys.executable, "-m", "pre_commit", "run"], folder, 5, stage_a_change)
+
+        for command in ["init"], ["add", "."], ["-c", "user.name=A", "-c", "user.email=a@example.org", "commit", "-m."]:
+            subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
+        ours, theirs = hook(f"entry: {PROVER} check --tracked, pass_filenames: false"), hook("entry: vale")
+        yield Row("the same under `pre-commit run`", ours, "Vale as a hook, on that note", theirs)

@@ -19,6 +19,7 @@ class Row(NamedTuple):
     peer: str
     theirs: float
     target: float | None = None
+    within_memory: bool = True
 
 
 class Usage(NamedTuple):
@@ -45,4 +46,8 @@ def best(command, cwd=None, runs=5, before=lambda: None):
 
 @cache
 def importing_sympy():
-    return best([sys.executable, "-c", "import sympy"], runs=7)
+    return best([sys.executable, "-c", "import sympy"], runs=15)
+
+
+def beside_sympy(what, seconds, target=None):
+    return Row(what, seconds, "`import sympy`", importing_sympy(), target)

@@ -23,7 +23,7 @@ def main(names):
     for name in names:
         for row in import_module(f"bench_{name}").measure():
             ratio = row.ours / row.theirs
-            missed += (over := row.target is not None and ratio > row.target)
+            missed += (over := not row.within_memory or (row.target is not None and ratio > row.target))
             target = "" if row.target is None else f"{row.target:g}{', **missed**' * over}"
             cells = row.what, duration(row.ours), row.peer, duration(row.theirs), f"{ratio:.2f}", target
             print(f"| {' | '.join(cells)} |", flush=True)

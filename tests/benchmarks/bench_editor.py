@@ -1,0 +1,47 @@
+"""The language server, from an edit to its diagnostics, against the time that importing sympy takes."""
+
+import asyncio
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from claim_files import arguments
+from harness import PROVER, beside_sympy
+from lsprotocol import types as lsp
+from pygls.lsp.client import LanguageClient
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        edits = asyncio.run(editing(folder))
+    yield beside_sympy("`lsp`, an edit in 200 lines (median)", median(edits["bound"] + edits["inequality"]), 0.25)
+    yield beside_sympy("`lsp`, of those the edits to a separation's bound (median)", median(edits["bound"]))
+
+
+async def editing(folder):
+    """Change each bound and inequality in turn, so that it must be proved anew. The first line is always refuted."""
+    editor, published = LanguageClient("benchmark", "1"), asyncio.Queue()
+    editor.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: published.put_nowait(params))
+    await editor.start_io(PROVER, "lsp")
+    await editor.initialize_async(lsp.InitializeParams(lsp.ClientCapabilities()))
+    uri, times = Path(folder, "edited.claim").as_uri(), {"bound": [], "inequality": []}
+    lines = ["show 2 < 1", *arguments(20).splitlines()]
+    editor.text_document_did_open(lsp.DidOpenTextDocumentParams(lsp.TextDocumentItem(uri, "claim", 0, "")))
+    edited = [number for number, line in enumerate(lines) if "show" in line or "bound" in line][:51]
+    for version, number in enumerate(edited, 1):
+        lines[number] += " * 0.9"
+        change = lsp.TextDocumentContentChangeWholeDocument("\n".join(lines))
+        started = time.perf_counter()
+        document = lsp.VersionedTextDocumentIdentifier(version, uri)
+        editor.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
+        while (params := await published.get()).version != version or not params.diagnostics:
+            pass
+        times["bound" if "bound" in lines[number] else "inequality"].append(time.perf_counter() - started)
+        if not number:  # the first check of the file is no edit
+            await asyncio.sleep(10)
+            times["inequality"].clear()
+    await editor.shutdown_async(None)
+    editor.exit(None)
+    await editor.stop()
+    return times
