@@ -1,17 +1,24 @@
 """What a composition of stages gives: a bound on its error, and with sizes, an upper bound for deep networks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import TypeVar
 
-from prover.graph.model import ACCURACY, SIZE
+from prover.graph.margins import rising
+from prover.graph.model import ACCURACY, SIZE, Symbol
+from prover.graph.narrowing import facts_of
+from prover.graph.scopes import Scope, symbol_names
+from prover.graph.trends import is_positive, signs_from, trend_of
 from prover.kernel import functions as fn
 from prover.kernel.formulas import both, forall, implies, nonnegative, zero
 from prover.kernel.polys import ONE, ZERO, Poly
-from prover.kernel.terms import Term, apply, call, number, variable
-from prover.syntax.formulas import ERROR_OF, Bound, Comparison, Limit, Relation, Stage, Value
+from prover.kernel.terms import Term, apply, call, number, replace, variable
+from prover.syntax.formulas import ERROR_OF, Bound, Comparison, Limit, Relation, Stage, Value, map_terms
 from prover.theory.goals import Goal
 from prover.theory.settings import Fields
-from prover.theory.statements import Malformed, mentions
+from prover.theory.statements import Malformed, mentions, terms_of
+
+T = TypeVar("T", Bound, Comparison)
 
 ASSEMBLY = "composition of networks"
 STAGE = fn.variable("j#stage", integer=True)
@@ -90,8 +97,21 @@ def _geometric(ratio: Term, count: Term) -> Term:
         return count
     if ratio.op == "number":
         return apply("div", apply("add", _power(ratio, count), number(-1)), number(ratio.value - 1))
-    later = apply("sum", _REPEAT, _ONE, apply("add", count, number(-1)), apply("pow", ratio, _REPEAT))
-    return apply("add", _ONE, later)  # a premise with ratio^0 in it would also say that the ratio is not 0
+    return apply("sum", _REPEAT, _ZERO, apply("add", count, number(-1)), apply("pow", ratio, _REPEAT))
+
+
+def sparing_zero(statement: T, scope: Scope, symbols: Mapping[str, Symbol]) -> T:
+    """A premise with K^0 in it would say that K is not 0, so unless K is plainly positive, that term is written 1."""
+    sums = [term for term in terms_of(statement) if term.op == "sum" and term.args[0] is _REPEAT]
+    if not sums:
+        return statement
+    known = facts_of(symbol_names(sums), symbols)
+    for assumed in (node.formula for node in scope.about(sums)):
+        known += assumed.links if isinstance(assumed, Comparison) and not assumed.range + assumed.at else ()
+    signs = signs_from([rising(link) for link in known])
+    doubtful = (term for term in sums if not is_positive(trend_of(term.args[3].args[0], signs)))
+    from_one = {term: apply("add", _ONE, apply("sum", _REPEAT, _ONE, *term.args[2:])) for term in doubtful}
+    return map_terms(statement, lambda term: replace(term, from_one))
 
 
 def shares(stages: Sequence[Stage]) -> list[Term]:

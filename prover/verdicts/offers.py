@@ -141,9 +141,11 @@ class Gathering:
         yield replace(premise, statement=compositions.standing_facts(stages))
         if ERROR_OF + use.node.label in {term.name for term in composition_terms(statement)}:
             own = {x: t for t in terms_of(statement) for x in (ACCURACY, SIZE) if _is_namesake(t, x)}
-            yield replace(premise, statement=substituted(compositions.error_bound(use.node.label, stages), own))
+            error = substituted(compositions.error_bound(use.node.label, stages), own)
+            yield replace(premise, statement=compositions.sparing_zero(error, self._node.scope, self._reasoner.symbols))
         elif about_curves(statement):
             bound, fields = compositions.size_bound(stages, premise.fields)
+            bound = compositions.sparing_zero(bound, self._node.scope, self._reasoner.symbols)
             yield replace(premise, statement=bound, fields=fields).thanks_to([], [compositions.ASSEMBLY])
 
     def _refuse(self, request: _Request) -> None:
