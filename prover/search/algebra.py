@@ -163,7 +163,12 @@ def only_term(p: Poly) -> Monomial:
 @lru_cache(maxsize=1 << 12)
 def content(p: Poly) -> Poly:
     """The positive term that leaves whole coefficients and no negative powers when it is divided out."""
-    least = [(a, min(exponent_of(m, a) for m in p.terms)) for a in p.atoms if a.positive and not a.prime]
+    exponents: dict[Atom, list[Rational]] = {}
+    for m in p.terms:
+        for a, n in m.factors:
+            if a.positive and not a.prime:
+                exponents.setdefault(a, []).append(n)
+    least = ((a, min(found if len(found) == len(p.terms) else [0, *found])) for a, found in exponents.items())
     return from_factors(least) * abs(reduce(fmpq.gcd, p.terms.values()))
 
 
@@ -174,11 +179,13 @@ def factors(p: Poly) -> tuple[Poly, list[tuple[Poly, int]]]:
     p *= inverse(unit)
     if not p.atoms:
         return unit * p, []
+    if len(p.terms) > MAX_FACTORED_TERMS:
+        return unit, [(p, 1)]
     # FLINT takes whole exponents, so each of its variables is the least root of an atom that p needs.
     steps = [reduce(fmpq.gcd, (fmpq(exponent_of(m, a)) for m in p.terms)) for a in p.atoms]
     steps = [step if a.positive and step.q > 1 else fmpq(1) for a, step in zip(p.atoms, steps, strict=True)]
     powers = {tuple(int(exponent_of(m, a) / s) for a, s in zip(p.atoms, steps, strict=True)): c for m, c in p.items}
-    if len(powers) > MAX_FACTORED_TERMS or any(not 0 <= n <= MAX_DEGREE for row in powers for n in row):
+    if any(not 0 <= n <= MAX_DEGREE for row in powers for n in row):
         return unit, [(p, 1)]
     number, found = fmpq_mpoly_ctx.get(("x", len(steps))).from_dict(powers).factor()
 

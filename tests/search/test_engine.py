@@ -25,7 +25,7 @@ from prover.kernel.formulas import (
     zero,
 )
 from prover.kernel.meaning import big_o, little_o
-from prover.kernel.polys import ONE, lift
+from prover.kernel.polys import ONE, lift, total
 from prover.kernel.replay import verify, verify_counterexample
 from prover.search import steps
 from prover.search.display import describe
@@ -127,3 +127,15 @@ def test_a_proof_is_the_same_in_every_process(tmp_path):
         environment = os.environ | {"PYTHONHASHSEED": str(seed)}
         proofs.add(subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, check=True).stdout)
     assert len(proofs) == 1
+
+
+@pytest.mark.parametrize("count", [30, 400])
+def test_a_sum_of_many_variables(count):
+    terms = [fn.variable(f"x_{i}").poly for i in range(count)]
+    hypotheses, whole = list(map(positive, terms)), total(terms)
+    verify(decide(hypotheses, positive(whole)), hypotheses, positive(whole))
+    verify_counterexample(*decide(hypotheses, positive(whole - 1)), hypotheses, positive(whole - 1))
+
+
+def test_a_held_polynomial_is_not_said_to_equal_itself():
+    assert describe(zero(fn.hold(X * X) - X * X)) == "what was computed is x^2"

@@ -107,6 +107,7 @@ class Context:
         self.facts: list[Step] = []  # inequalities and equations
         self.others: list[Step] = []
         self.lemmas: dict[object, list[Step]] = {}
+        self._filed: set[Formula] = set()
         self._tried: set[object] = set()
         self._failed: set[Formula] = set()
         pending = list(given)
@@ -128,14 +129,15 @@ class Context:
         elif f.op == "integer":
             step = self.algebra.tidy(f.poly).carry(step)
         f = step.conclusion
-        if steps.is_evident(f) or any(f is known.conclusion for known in (*self.facts, *self.others)):
+        if steps.is_evident(f) or f in self._filed:
             return []
         self.proved.setdefault(f, step)
         if f.op == "nonnegative" and (opposite := self.proved.get(nonnegative(-f.poly))):
-            if any(known.conclusion in (zero(f.poly), zero(-f.poly)) for known in self.facts):
+            if zero(f.poly) in self._filed or zero(-f.poly) in self._filed:
                 return []
             step = steps.antisymmetry(step, opposite)
         (self.facts if f.op in RELATIONS else self.others).append(step)
+        self._filed.add(step.conclusion)
         if f.op == "zero" and evidently_integer(f.poly):  # 2 n = 3 has no solution, which rounding shows
             return [steps.combine(nonnegative(f.poly * side), (side, step)) for side in (1, -1)]
         return extremes.split(step)

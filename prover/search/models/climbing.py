@@ -76,7 +76,7 @@ class Climb:
         return np.where(np.isfinite(margin) & points.meets_all(self._facts), margin, -np.inf)
 
     def _height_at(self, recipe: Recipe) -> arb:
-        self._judge.budget.spend(0.15)
+        self._judge.spend(0.15, recipe)
         with suppress(TooLarge, Rejected, ZeroDivisionError), ctx.workprec(BITS):
             bounds = enclosure_at(self._judge.values(recipe), BITS)
             if all(truth(f, bounds) is not False for f in self._facts):

@@ -14,13 +14,14 @@ from prover.search.algebra import degree, factors, polys_in, powers_of, unknowns
 from prover.search.models.climbing import Climb
 from prover.search.models.judge import Judge, Recipe
 from prover.search.rationals import rational
-from prover.search.samples.drawing import draw, drawing_order
+from prover.search.samples.drawing import MAX_DRAWN, diagonal, draw, drawing_order
 from prover.search.samples.floats import Points
 from prover.search.solving import boundaries, roots
 
 QUICK_SAMPLES, THOROUGH_SAMPLES = 150, 2000
 NEAR, FAR, FURTHEST = 4, 16, 120  # how many powers of ten the samples reach
 MAX_CURVES = 6
+FEW_UNKNOWNS = 3
 SCANNED_BLOCK, SCANNED_BLOCKS = 4096, 8
 MAX_COMPARED = 200  # points that are looked through for distinct ones
 
@@ -43,6 +44,7 @@ class Hunt:
             yield from self._accepted(_simplest_first(points), order, tries)
 
     def thoroughly(self) -> Iterator[Recipe]:
+        yield from self._on_the_diagonal()
         yield from self._along_critical_curves()
         yield from self._among_small_integers()
         for seed, (reach, order) in enumerate(product((NEAR, FAR, FURTHEST), self._orders), 2):
@@ -59,6 +61,12 @@ class Hunt:
             self._judge.budget.spend(2)
             points = draw(Points({}, QUICK_SAMPLES), order, [*self._facts, curve])
             yield from self._accepted(self._hopeful(points), order, 2, curve)
+
+    def _on_the_diagonal(self) -> Iterator[Recipe]:
+        """Separate draws seldom make many unknowns small together, or large together."""
+        if len(order := self._orders[0]) > FEW_UNKNOWNS:
+            points = diagonal(Points({}, THOROUGH_SAMPLES), order, self._judge.formulas)
+            yield from self._accepted(_simplest_first(points), order, 2)
 
     def _among_small_integers(self) -> Iterator[Recipe]:
         """Try every small value of an integer in turn, for a hole that samples would step over."""
@@ -110,7 +118,7 @@ def _boundaries_met(
     points: Points, i: int, order: Order, formulas: Sequence[Formula]
 ) -> Iterator[tuple[Atom, Formula, Poly]]:
     """Each unknown of a point that sits on a boundary of a formula in it and the unknowns before it."""
-    for position, x in enumerate(order):
+    for position, x in enumerate(order[:MAX_DRAWN]):
         known, value = set(order[: position + 1]), points.coordinates[x][i]
         for f in formulas:
             if known.issuperset(unknowns(polys_in(f))):
@@ -130,7 +138,7 @@ def _simplest_first(points: Points) -> Points:
 def _critical_curves(target: Formula) -> list[Formula]:
     """Where a factor of the target's polynomial, or of one of its partial derivatives, is 0."""
     polys = [target.poly] if target.op in SIGNS else []
-    for x in variables(target.poly):
+    for x in variables(target.poly)[:MAX_DRAWN]:
         with suppress(Rejected, TooLarge):
             polys.append(derivative(target.poly, x)[0])
     pieces = (piece for p in polys if p for piece, _ in factors(_without_denominators(p))[1])

@@ -17,6 +17,7 @@ from prover.search.constants import enclosure, is_moderate, truth
 Recipe = dict[Atom, Poly]  # each value is a number, or a formula in the unknowns before it
 PRECISIONS = (128, 1024, 16384)
 LONG_BITS = 400  # only values that take more are worth the last precision
+MANY_UNKNOWNS = 20
 _DECADES = (2, 3, 4, 6, 9, 12, 16, 24, 32, 50, 100, 200, 500, 1000)
 _SIMPLE = [fmpq(n, d) for n, d in ((0, 1), (1, 1), (2, 1), (1, 2), (3, 1), (4, 1), (1, 4), (5, 1), (10, 1), (1, 10))]
 
@@ -36,8 +37,12 @@ class Judge:
             values[x] = how if how.value is not None else self.simplify(fn.substitute(how, values))
         return values
 
+    def spend(self, steps: float, recipe: Recipe) -> None:
+        """For one look at a point, which takes longer if it has many unknowns."""
+        self.budget.spend(steps * max(1, len(recipe) / MANY_UNKNOWNS))
+
     def accepts(self, recipe: Recipe) -> bool:
-        self.budget.spend(0.4)
+        self.spend(0.4, recipe)
         with suppress(TooLarge, Rejected, ZeroDivisionError):
             values = self.values(recipe)
             return all(fn.evidently_integer(v) for x, v in values.items() if x.integer) and self._all_hold(values)
@@ -57,6 +62,8 @@ class Judge:
 
     def simplest(self, recipe: Recipe) -> Recipe:
         """Make each value in turn as simple as the formulas allow."""
+        if len(recipe) > MANY_UNKNOWNS:
+            return recipe
         for x in (*recipe, *recipe):
             current = self.values(recipe)[x]
             for value in _simpler(current, x.integer):

@@ -15,6 +15,7 @@ from prover.search.solving import boundaries
 TRIES = 5  # for each coordinate of each point
 MAX_PRESSED, BISECTIONS = 3, 10
 FEW_POINTS = 256  # draws of one size serve every small sample
+MAX_DRAWN = 100  # more unknowns are not drawn one by one, which takes quadratic time
 REACH = 6  # in powers of ten
 _SIMPLE = np.array([0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 0.5, 0.5, 0.25, 1.5, 10])
 
@@ -43,6 +44,8 @@ def _draws(seed: int, count: int, reach: int) -> _Draws:
 
 def drawing_order(wanted: Sequence[Atom], facts: Sequence[Formula]) -> list[Atom]:
     """Built from the end: last comes the unknown that is easiest to put within its bounds, given all the others."""
+    if len(wanted) > MAX_DRAWN:
+        return list(wanted)
     needs = {f: unknowns(polys_in(f)) for f in facts if f.op != "nonzero"}
     about = {x: [f for f, needed in needs.items() if x in needed] for x in wanted}
     unsolved = {(x, f) for x in wanted for f in about[x] if len(needs[f]) > 1 and not boundaries(x, [f])}
@@ -67,7 +70,7 @@ def _about(x: Atom, facts: Sequence[Formula]) -> list[Formula]:
 def stirred(points: Points, facts: Sequence[Formula], redrawn: Sequence[Atom], count: int) -> Points:
     """More varied points: draw each of some coordinates again, given all the others."""
     points = points.where(np.arange(count) % points.count)
-    for seed, x in enumerate(redrawn):
+    for seed, x in enumerate(redrawn[: 2 * MAX_DRAWN]):
         moved = _with_coordinate(points, x, _about(x, facts), 1000 + seed)
         merged = {y: np.concatenate([moved.coordinates[y], old])[:count] for y, old in points.coordinates.items()}
         points = Points(merged, count)
@@ -76,8 +79,8 @@ def stirred(points: Points, facts: Sequence[Formula], redrawn: Sequence[Atom], c
 
 def pressed(points: Points, facts: Sequence[Formula]) -> Points:
     """Move some of the points, by bisection, up against the boundaries that cannot be solved for."""
-    implicit = [x for x in points.coordinates if any(_bounds_implicitly(f, x) for f in facts)]
-    for turn, x in enumerate(implicit[:MAX_PRESSED]):
+    unsolved = {x for f in facts if f.op in INEQUALITIES and 1 < len(f.free) <= MAX_DRAWN for x in _unsolvable(f)}
+    for turn, x in enumerate([x for x in points.coordinates if x in unsolved][:MAX_PRESSED]):
         about, rows = _about(x, facts), np.arange(points.count)
         # Of each six points, one goes up and one goes down, by a factor whose logarithm this is.
         reach = np.where((rows // 2 + turn) % 3 == 0, np.where(rows % 2, 8.0, -8.0), 0)
@@ -89,16 +92,26 @@ def pressed(points: Points, facts: Sequence[Formula]) -> Points:
     return points
 
 
-def _bounds_implicitly(f: Formula, x: Atom) -> bool:
-    return f.op in INEQUALITIES and x in f.free and len(f.free) > 1 and not boundaries(x, [f])
+def _unsolvable(f: Formula) -> list[Atom]:
+    return [x for x in f.free if not boundaries(x, [f])]
+
+
+def diagonal(start: Points, order: Sequence[Atom], facts: Sequence[Formula], seed: int = 0) -> Points:
+    """Give all the unknowns one value, keeping the points that meet the facts."""
+    values = _draws(seed, TRIES * max(start.count, FEW_POINTS), 3 * REACH).offset[: start.count]
+    points = Points(start.coordinates | {x: np.ceil(values) if x.integer else values for x in order}, start.count)
+    return points.where(points.meets_all(facts))
 
 
 def draw(start: Points, order: Sequence[Atom], facts: Sequence[Formula], seed: int = 0, reach: int = REACH) -> Points:
     """Add a coordinate for each unknown in turn, keeping the points that meet the facts."""
+    if len(order) > MAX_DRAWN:
+        return diagonal(start, order, facts, seed)
     points, waiting = start, {f: set(unknowns(polys_in(f))) for f in facts}
 
     def now_due(x: Atom | None) -> list[Formula]:
-        due = [f for f, needs in waiting.items() if needs <= {*points.coordinates, x}]
+        drawn = {*points.coordinates, x}
+        due = [f for f, needs in waiting.items() if needs <= drawn]
         for f in due:
             del waiting[f]
         return due

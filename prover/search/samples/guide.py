@@ -10,7 +10,7 @@ from prover.kernel.intervals import Enclosure
 from prover.kernel.polys import Atom, Poly
 from prover.search.algebra import all_polys, calls_in, polys_in, unknowns, unknowns_of
 from prover.search.constants import truth
-from prover.search.samples.drawing import draw, drawing_order, pressed, stirred
+from prover.search.samples.drawing import MAX_DRAWN, draw, drawing_order, pressed, stirred
 from prover.search.samples.floats import Points
 
 SAMPLES = 120
@@ -22,7 +22,7 @@ MAX_DOUBTED, DOUBTING_BITS = 20, 128  # points that are looked at again in inter
 def _sample(facts: tuple[Formula, ...]) -> Points:
     order = drawing_order(unknowns(polys_in(*facts)), facts)
     points = draw(Points({}, SAMPLES), order, facts)
-    if points.count < SAMPLES and len(order) > 1:
+    if points.count < SAMPLES and 1 < len(order) <= MAX_DRAWN:
         points = max(points, draw(Points({}, SAMPLES * 2), order[::-1], facts), key=lambda found: found.count)
         points = stirred(points, facts, order * 2, SAMPLES) if points.count else points
     return pressed(points, facts)
