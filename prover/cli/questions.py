@@ -9,7 +9,7 @@ from prover.cli.common import add_run_options, run_checker
 from prover.report.terminal import Paint
 from prover.workspace.argument import Argument
 from prover.workspace.paths import library_folder
-from prover.workspace.records import CLAIM_SUFFIX, Mode, Statement
+from prover.workspace.records import CLAIM_SUFFIX, Mode, Place, Statement
 from prover.workspace.run import Options, Run
 
 Answer = Callable[[Argument, Statement, Paint], Iterator[str]]
@@ -30,10 +30,19 @@ def load(arguments: Namespace, *, proofs: bool = False) -> tuple[Run, Argument]:
 def ask(arguments: Namespace, answer: Answer, *, proofs: bool = False) -> tuple[Run, list[Statement]]:
     """Print the answer for each statement that goes by the name."""
     arguments.paths = [*arguments.paths, *_library_file(arguments.name)]
-    run, argument = load(arguments, proofs=proofs)
+    run, argument = load(arguments)
+    if proofs:
+        argument = _with_proofs(arguments, run, tuple(found.place for found in argument.find(arguments.name)))
     statements, paint = argument.find(arguments.name), Paint(sys.stdout)
     print(*("\n".join(answer(argument, statement, paint)) for statement in statements), sep="\n\n")
     return run, statements
+
+
+def _with_proofs(arguments: Namespace, run: Run, places: tuple[Place, ...]) -> Argument:
+    """Check again only the files that hold these statements, and tell no other proof."""
+    files = {report.path for report in run.files.values() if any(held.place in places for held in report.outline)}
+    mode = Mode(outline=True, proofs=True, chosen=places)
+    return Argument(run_checker(arguments, Options(mode=mode, use_baseline=False, only=files)))
 
 
 def _library_file(name: str) -> list[str]:

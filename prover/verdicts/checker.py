@@ -48,11 +48,12 @@ class Checker:
         """With certificates it replays them and never searches. Without `figures` it skips those of a success.
 
         Without `proofs` it forgets the goals, which take most of the memory, so it gives no proof or certificate.
-        Only then does it take outcomes from `memory`, and leave new ones there.
+        It takes outcomes from `memory`, and leaves new ones there.
         """
         self._program, self._figures, self._proofs = program, figures, proofs
-        self._memory = None if proofs else memory
         self._replay = None if certificates is None else stored.Replay(certificates)
+        self._evidence: Oracle = self._replay or _search  # a memory holds none
+        self._oracle: Oracle = partial(memory.answer, self._evidence) if memory else self._evidence
         self._reasoner = Reasoner(program.symbols, self._recorded)
         self._records: dict[Node, _Record] = {}
         self._begun: set[Node] = set()
@@ -84,7 +85,7 @@ class Checker:
         if not (record := self._record(node)).main:
             return []
         goals = [(goal, aim) for goal, aim in record.goals if goal in record.steps or not isinstance(goal, Lemma)]
-        return narrate([(goal, self._oracle(goal, aim)) for goal, aim in goals], record.main, record.rules)
+        return narrate([(goal, self._evidence(goal, aim)) for goal, aim in goals], record.main, record.rules)
 
     def steps(self, node: Node) -> tuple[Lemma, ...]:
         """The named steps of the theorems that its proof used."""
@@ -93,18 +94,12 @@ class Checker:
     def proof_of_step(self, step: Lemma) -> list[str]:
         from prover.verdicts.narration import narrate
 
-        return narrate([(step, self._oracle(step, "prove"))], step, {})
+        return narrate([(step, self._evidence(step, "prove"))], step, {})
 
     def certificates(self) -> dict[str, Any]:
         goals = dict.fromkeys(asked for record in self._records.values() for asked in record.goals)
-        found = ((goal, self._oracle(goal, aim)) for goal, aim in goals)
+        found = ((goal, self._evidence(goal, aim)) for goal, aim in goals)
         return stored.written((goal, settled.evidence) for goal, settled in found if isinstance(settled, Settled))
-
-    @cached_property
-    def _oracle(self) -> Oracle:
-        if self._replay:
-            return self._replay
-        return _search if self._memory is None else partial(self._memory.answer, _search)
 
     @cached_property
     def _adviser(self) -> Reasoner:

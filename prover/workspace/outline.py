@@ -15,7 +15,7 @@ from prover.syntax.latex import latex
 from prover.syntax.printer import text
 from prover.workspace.paths import library_folder
 from prover.workspace.project import Project
-from prover.workspace.records import CLAIM_SUFFIX, Place, Statement
+from prover.workspace.records import CLAIM_SUFFIX, Mode, Place, Statement
 
 if TYPE_CHECKING:
     from prover.workspace.proving import Checking
@@ -32,7 +32,7 @@ class Outliner:
         for diagnostic in found:
             self._problems[by_line.get(diagnostic.span.line)].append(diagnostic)
 
-    def statements(self, *, proofs: bool) -> list[Statement]:
+    def statements(self, mode: Mode) -> list[Statement]:
         """The file's own, and all that they lead to. A `let` is of interest only if a proof took it."""
         waiting, wanted = list(self._own), set(self._own)
         while waiting:
@@ -41,7 +41,8 @@ class Outliner:
                 if premise not in wanted:
                     wanted.add(premise)
                     waiting.append(premise)
-        return [each for node in self._program.nodes if node in wanted for each in self._with_steps(node, proofs)]
+        nodes = (node for node in self._program.nodes if node in wanted)
+        return [each for node in nodes for each in self._with_steps(node, mode.tells_proof(self._place(node)))]
 
     def _with_steps(self, node: Node, proofs: bool) -> Iterator[Statement]:
         statement, checker = self._statement(node, proofs), self._checking.checker

@@ -52,7 +52,7 @@ def prove(text: str, mode: Mode, file: "FileCheck") -> Findings:
     if checker and mode.write_certificates:
         certificates.write(mode.write_certificates, file.task, checker.certificates())
     if mode.outline:
-        file.outline += Outliner(program, file.task.project, checking, found.diagnostics).statements(proofs=mode.proofs)
+        file.outline += Outliner(program, file.task.project, checking, found.diagnostics).statements(mode)
         file.end_steps()
     return found
 
@@ -74,4 +74,4 @@ def _checker(program: Program, mode: Mode, file: "FileCheck") -> "Checker":
 
     stored = certificates.read(mode.replay_certificates, file.task) if mode.replay_certificates else None
     proofs = mode.proofs or bool(mode.write_certificates)
-    return Checker(program, stored, mode.figures, proofs, None if proofs else file.outcomes.recall())
+    return Checker(program, stored, mode.figures, proofs, file.outcomes.recall())

@@ -12,6 +12,15 @@ CLAIM_SUFFIX = ".claim"
 READING_SECONDS = 300  # for all that is not the check of one statement
 
 
+class Place(NamedTuple):
+    """What tells a statement from every other. A claim without a name starts on the line of its first bound."""
+
+    path: str
+    line: int
+    kind: str
+    step: str = ""  # the name of a step, in a theorem that the line's proof used
+
+
 class Mode(msgspec.Struct, frozen=True, kw_only=True):
     """How a check differs from the ordinary one."""
 
@@ -19,8 +28,12 @@ class Mode(msgspec.Struct, frozen=True, kw_only=True):
     figures: bool = True
     outline: bool = False  # describe the statements
     proofs: bool = False  # and with them their formulas and proofs
+    chosen: tuple[Place, ...] = ()  # if not empty, only the proofs on these lines
     write_certificates: str | None = None  # to this folder
     replay_certificates: str | None = None  # from this folder, in place of searching
+
+    def tells_proof(self, place: Place) -> bool:
+        return self.proofs and (not self.chosen or (place.path, place.line) in {(p.path, p.line) for p in self.chosen})
 
     @property
     def has_certificates(self) -> bool:
@@ -35,15 +48,6 @@ class Task(msgspec.Struct, frozen=True):
     store: Store | None = None
     abandoned: dict[int, str] = {}  # by step, the reason why an earlier worker did not finish it
     retried: bool = False  # after a worker ended for no known reason
-
-
-class Place(NamedTuple):
-    """What tells a statement from every other. A claim without a name starts on the line of its first bound."""
-
-    path: str
-    line: int
-    kind: str
-    step: str = ""  # the name of a step, in a theorem that the line's proof used
 
 
 class Statement(msgspec.Struct, frozen=True, kw_only=True):

@@ -1,7 +1,7 @@
 """One run of the checker. The command line, the API and the editor all come through here."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -25,6 +25,7 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     write_baseline: bool = False
     tracked_only: bool = False
     exclude_named: bool = False  # apply `include` and `exclude` even to a file that is named
+    only: Collection[str] = ()  # of the files that an earlier run found, those to check again
     jobs: int | None = None  # None: one for each core. 0: no worker, and so no backstop
     crew: str = ""  # runs that name the same crew hand their workers on to each other
     timeout: float | None = None  # None: as the project's settings say
@@ -54,6 +55,9 @@ def check(paths: Sequence[str], options: Options) -> Run:
     selection = Selection(paths, tracked_only=options.tracked_only, unsaved=options.unsaved)
     if options.exclude_named:
         selection.files = {path: entry for path, entry in selection.files.items() if not entry[1].leaves_out(path)}
+    if options.only:
+        selection.files = {path: entry for path, entry in selection.files.items() if path in options.only}
+        selection.failures.clear()
     if options.mode.write_certificates:
         _require_distinct_names(selection)
     reports = _reports(selection, options)
