@@ -12,6 +12,7 @@ from prover.findings import Diagnostic
 from prover.workspace.errors import CannotRun
 from prover.workspace.paths import shown
 from prover.workspace.project import Project
+from prover.workspace.reading import NotText, as_text
 from prover.workspace.records import FileReport
 
 FILE_NAME = ".prover-baseline.json"
@@ -31,10 +32,10 @@ class Baseline:
         self._files: dict[str, list[str]] = {}
         try:
             with open(self.path, "rb") as file:
-                self._files = msgspec.json.decode(file.read(), type=_Stored).files
+                self._files = msgspec.json.decode(as_text(file.read()), type=_Stored).files
         except FileNotFoundError:
             pass
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, NotText) as error:
             raise CannotRun(f"{shown(self.path)}: {error}; delete it and run `prover check --write-baseline`") from None
 
     def new_in(self, report: FileReport) -> tuple[Diagnostic, ...]:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from prover.workspace.errors import CannotRun
+from prover.workspace.reading import NotText, as_text
 from prover.workspace.records import Task
 
 
@@ -33,10 +34,10 @@ def read(folder: str, task: Task) -> dict[str, Any]:
     path = _path(folder, task)
     try:
         with open(path, "rb") as file:
-            return msgspec.json.decode(file.read(), type=_Stored).certificates
+            return msgspec.json.decode(as_text(file.read()), type=_Stored).certificates
     except OSError as error:
         raise Unusable(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
+    except (ValueError, RecursionError, NotText) as error:
         raise Unusable(f"{path} is not a certificate file that this release reads: {error}") from None
 
 

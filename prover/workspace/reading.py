@@ -28,10 +28,14 @@ def read_bytes(path: str) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Read UTF-8 or, by its byte-order mark, UTF-16."""
     if len(data) > MAX_BYTES:
         message = f"the file is larger than {MAX_BYTES // 2**20} MB"
         raise NotText(Diagnostic(Span(1, 1, 1, 1), "too-large", message, help="split it, or exclude it"))
+    return as_text(data)
+
+
+def as_text(data: bytes) -> str:
+    """Read UTF-8 or, by its byte-order mark, UTF-16."""
     encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
         text = data.decode(encoding)

@@ -20,19 +20,31 @@ def _entries(folder: str, failures: list[str], *, parents: bool) -> Iterator[str
     import ignore
     from ignore.overrides import OverrideBuilder
 
-    top = Path(folder)
+    top = _as_the_walker_names_it(folder)
     skipped = OverrideBuilder(top)
     for name in NEVER_ENTERED:
         skipped.add(f"!{name}")
-    in_repository = any(os.path.exists(above / ".git") for above in (top, *top.parents))
+    in_repository = any(os.path.exists(above / ".git") for above in (Path(folder), *Path(folder).parents))
     builder = ignore.WalkBuilder(top).hidden(False).ignore(False).parents(parents).overrides(skipped.build())
     walker = builder.require_git(parents and in_repository).build()  # which stops at the top of the repository
     while True:
         try:
-            yield from (str(entry.path()).replace(os.sep, "/") for entry in walker if entry.depth())
+            yield from (_as_python_names_it(entry.path()) for entry in walker if entry.depth())
             return
         except (ignore.Error, ignore.IOError) as error:  # the walker goes on with the next entry
             failures.append(str(error))
+
+
+def _as_the_walker_names_it(folder: str) -> Path:
+    """It reads every name as UTF-8, whatever the locale says."""
+    try:
+        return Path(os.fsencode(folder).decode())
+    except UnicodeDecodeError:
+        raise CannotRun(f"{shown(folder)}: cannot list a folder whose path is not UTF-8; rename it") from None
+
+
+def _as_python_names_it(path: Path) -> str:
+    return os.fsdecode(str(path).encode(errors="surrogateescape")).replace(os.sep, "/")
 
 
 def tracked(folder: str) -> Iterator[str]:

@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 WRONG = "So $2 + 2 = 5$.\n\n"
 
 
@@ -28,6 +30,15 @@ def test_a_baseline_of_version_1_still_works_and_proves_nothing(files, cli):
     files({"a.claim": "show 2 < 1\n", ".prover-baseline.json": stored})
     output = cli("check", "--format", "json")
     assert (output.code, output.verdicts) == (0, ["refuted"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_baseline_and_a_certificate_may_be_saved_again_by_an_editor(encoding, files, cli):
+    files({"a.md": WRONG, "b.claim": "show 1 < 2"})
+    cli("check", "--write-baseline", "--certificates", "proofs")
+    for stored in Path(".prover-baseline.json"), Path("proofs/b.claim.json"):
+        stored.write_text(stored.read_text("utf-8"), encoding)
+    assert cli("check").code == cli("verify", "--certificates", "proofs", "b.claim").code == 0
 
 
 def test_a_damaged_baseline_stops_the_run(files, cli):

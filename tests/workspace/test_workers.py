@@ -120,6 +120,13 @@ def test_a_terminal_that_knows_only_ascii(start, files):
     assert "show \\u03b2 < 0" in out
 
 
+def test_a_locale_that_knows_only_ascii(start, files):
+    files({"dé/é.claim": "show 1 < 0"})
+    process = start("dé", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    out, err = process.communicate()
+    assert (process.returncode, err, "error[refuted]" in out) == (1, "", True)
+
+
 def test_many_workers_give_the_output_of_none(files, cli, monkeypatch):
     files({f"{n}.claim": f"show {n} < 7" for n in range(15)} | {f"{n}.md": f"So $2 + {n} = 5$." for n in range(15)})
     monkeypatch.setattr(scheduling, "CLAIM_BYTES_A_WORKER", 10)
