@@ -2,10 +2,9 @@
 
 import io
 import math
-import operator
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, reduce
+from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 import matplotlib
@@ -15,6 +14,7 @@ from matplotlib.ticker import MaxNLocator
 
 from prover.findings import Figure
 from prover.kernel.terms import Term, fold, subterms
+from prover.search.balls import ball
 from prover.syntax.errors import Unreadable
 from prover.syntax.expressions import parse_expression
 
@@ -23,21 +23,6 @@ LARGEST = 1e6
 LINES = [("-", "#2f81f7"), ("--", "#e8710a"), ("o", "black")]  # deep, shallow, crossover
 STYLE = {"svg.fonttype": "none", "svg.hashsalt": "prover", "font.size": 9}
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-NOT_A_NUMBER = arb("nan")
-
-OPERATIONS: dict[str, Callable[..., arb]] = {
-    **{name: getattr(arb, name) for name in ("exp", "log", "sqrt", "ceil", "floor", "pi")},
-    **{name: getattr(operator, name) for name in ("neg", "abs", "pow")},
-    "e": arb.const_e,
-    "log2": lambda x: x.log() / arb.const_log2(),
-    "factorial": arb.fac,
-    "binomial": lambda n, k: n.fac() / (k.fac() * (n - k).fac()),
-    "div": operator.truediv,
-    "add": lambda *values: reduce(operator.add, values),
-    "mul": lambda *values: reduce(operator.mul, values),
-    "min": lambda *values: reduce(arb.min, values),
-    "max": lambda *values: reduce(arb.max, values),
-}
 
 
 # Coordinates are decimal logarithms, so that a crossover at 10^400 can be drawn.
@@ -88,11 +73,8 @@ def plots(figures: tuple[Figure, ...]) -> list[str]:
 
     variable = "N" if of_accuracy else shallow.variable
     marked = bool(crossing or math.isfinite(proved)) and all(map(math.isfinite, mark))
-    found = (
-        f"crossover: {variable} {'=' if math.isfinite(proved) and mark[0] < 7 else '≈'} {_whole(mark[0])}"
-        if marked
-        else ""
-    )
+    sign = "=" if math.isfinite(proved) and mark[0] < 7 else "≈"
+    found = f"crossover: {variable} {sign} {_whole(mark[0])}" if marked else ""
     series = [*curves, [mark] if marked else []]
     sizes = ["deep size that suffices", "shallow size that is needed", found]
     if not of_accuracy:
@@ -164,10 +146,6 @@ def _log10(term: Term, at: float) -> float:
     """Of the term's value where its one unknown is 10^at. NaN if it has none."""
 
     def value(part: Term, arguments: list[arb]) -> arb:
-        if part.op == "number":
-            return arb(part.value.numerator) / part.value.denominator
-        if part.op == "variable":
-            return arb(10) ** at
-        return OPERATIONS[part.op](*arguments).mid() if part.op in OPERATIONS else NOT_A_NUMBER
+        return arb(10) ** at if part.op == "variable" else ball(part, *arguments).mid()
 
     return float(fold(term, value).log() / arb.const_log10())

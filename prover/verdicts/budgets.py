@@ -115,12 +115,7 @@ def cheapest_split(question: Question, reasoner: Reasoner) -> str:
     budget = target if target.op == "number" else _ONE
     if len(costs) < len(stages) or not _is_moderate(budget.value) or (budget is not target and not scalable):
         return ""
-    low, high = -600.0, 600.0
-    while high - low > 1e-12:
-        middle = (low + high) / 2
-        spent = sum(cost.weight * cost.best(math.exp(middle)) for cost in costs)
-        low, high = (middle, high) if spent > budget.value else (low, middle)
-    price = math.exp(high)
+    price = _price(costs, budget.value)
     errors = [_rounded(cost.best(price), -1) for cost in costs]
     sizes = [
         float(cost.scale) * float(error.value) ** -float(cost.power) for cost, error in zip(costs, errors, strict=True)
@@ -133,9 +128,7 @@ def cheapest_split(question: Question, reasoner: Reasoner) -> str:
 
     split = tuple(replace(stage, error=error) for stage, error in zip(stages, errors, strict=True))
     total_size = apply("add", *(cost.size(error) for cost, error in zip(costs, errors, strict=True)))
-    if not holds(Relation(compositions.total_error(split), "<=", budget)) or not holds(
-        Relation(total_size, "<=", size)
-    ):
+    if not all(map(holds, [Relation(compositions.total_error(split), "<=", budget), Relation(total_size, "<=", size)])):
         return ""
     times = "" if budget is target else f" ({text(target)})" if target.args else f" {text(target)}"
     over = "" if budget is target else f"{times}^({text(number(-costs[0].power))})"
@@ -143,6 +136,16 @@ def cheapest_split(question: Question, reasoner: Reasoner) -> str:
     sentence = f"the cheapest split has errors {split_text}, at size {text(size)}{over}"
     tight = least and all(holds(link, Relation(_ERROR, ">", _ZERO)) for link in least[1])
     return f"{sentence}; no split takes less than {text(least[0])}{over}" if least and tight else sentence
+
+
+def _price(costs: list[_Cost], budget: Fraction) -> float:
+    """Of a unit of error, at which the best errors add up to the budget. Its logarithm is found by bisection."""
+    low, high = -600.0, 600.0
+    while high - low > 1e-12:
+        middle = (low + high) / 2
+        spent = sum(cost.weight * cost.best(math.exp(middle)) for cost in costs)
+        low, high = (middle, high) if spent > budget else (low, middle)
+    return math.exp(high)
 
 
 def _least(costs: list[_Cost], budget: Term, rough_price: float) -> tuple[Term, list[Relation]] | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from prover.kernel.formulas import FALSE, LIMITS, Formula, both, implies, instance, unfolded
 from prover.kernel.replay import Model, steps_in_order
 from prover.kernel.rules import Step
+from prover.kernel.terms import leaves_first
 from prover.theory import curves
 from prover.theory.goals import Goal, Lemma
 from prover.verdicts import wording
@@ -93,7 +94,7 @@ class _Telling:
         self._about_curves: set[Step] = set()
         for step in steps_in_order(proof):
             self._survey(step)
-        for step in self._in_order(proof):
+        for step in leaves_first([proof], self._below):
             self._cited[step] = self._tell(step)
 
     def _survey(self, step: Step) -> None:
@@ -141,16 +142,6 @@ class _Telling:
 
     def _is_side_condition(self, step: Step) -> bool:
         return bool(self._about_curves) and step not in self._about_curves and self._is_pure(step)
-
-    def _in_order(self, proof: Step) -> Iterator[Step]:
-        stack, begun = [(proof, False)], set[Step]()
-        while stack:
-            step, ready = stack.pop()
-            if ready:
-                yield step
-            elif step not in begun:
-                begun.add(step)
-                stack += [(step, True), *((below, False) for below in reversed(self._below(step)))]
 
     def _is_silent(self, step: Step) -> bool:
         if step.rule == "assume":

@@ -1,18 +1,20 @@
 """Write an answer down as a result and its diagnostics."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from prover.findings import UPPER_BOUND_ONLY, Diagnostic, Figure, Findings, Remark, Result, Verdict
-from prover.graph.model import Cause, Node, Use
+from prover.graph.model import Cause, Node, Use, is_input
 from prover.kernel.meaning import value
 from prover.kernel.polys import total
 from prover.kernel.terms import Term
 from prover.syntax.formulas import Inclusion, Limit
 from prover.syntax.names import written
 from prover.syntax.printer import text
-from prover.theory.statements import composition_terms, limit_of
+from prover.theory.premises import fields_of
+from prover.theory.statements import composition_terms, limit_of, terms_of
 from prover.verdicts import wording
 from prover.verdicts.answers import Answer, Objection, Question, flagged
 from prover.verdicts.certificates import Replay
@@ -45,11 +47,11 @@ def uncertified(answer: Answer, replay: Replay) -> Objection:
 
 def report(node: Node, question: Question | None, answer: Answer, adviser: Reasoner | None) -> Findings:
     """With an adviser, it also looks for the figures of a success, and for what would mend a failure."""
-    if answer.holds:
+    if answer.status == "holds":
         return _accepted(node, question, answer, adviser)
     values = wording.counterexample(answer.model) if answer.model else {}
-    verdict: Verdict = "flagged" if answer.status == "holds" else answer.status
-    result = Result(node.span, node.name, verdict, node.text, counterexample=values if verdict == "refuted" else {})
+    counterexample = values if answer.status == "refuted" else {}
+    result = Result(node.span, node.name, answer.status, node.text, counterexample=counterexample)
     objections = answer.objections or (*_stated_plainly(answer, values), *answer.dropped)
     if adviser and question:
         from prover.verdicts.advice import with_advice
@@ -70,32 +72,26 @@ def _optional(extra: Callable[[], T], plain: T) -> T:
 
 def _stated_plainly(answer: Answer, values: dict[str, str]) -> Iterator[Objection]:
     if answer.left:
-        yield Objection(
-            "unproved", f"no proof or counterexample was found; the goal left is {wording.goal_text(answer.left)}"
-        )
+        left = wording.goal_text(answer.left)
+        yield Objection("unproved", f"no proof or counterexample was found; the goal left is {left}")
     elif answer.status == "refuted" and answer.frame:
-        goal, at = answer.frame.goal, wording.assignments(values)
-        if goal.known_curves:
-            yield Objection("refuted", f"it contradicts what is known of this target{f', at {at}' if at else ''}")
+        at = wording.assignments(values)
+        if answer.frame.goal.known_curves:
+            message, link = "it contradicts what is known of this target", ", at"
         elif answer.frame.premises:
-            yield Objection(
-                "refuted", f"it does not follow: the premises hold and it fails{f' with {at}' if at else ''}"
-            )
+            message, link = "it does not follow: the premises hold and it fails", " with"
         else:
-            yield Objection("refuted", f"it is false at {at}" if at else "it is false")
+            message, link = "it is false", " at"
+        yield Objection("refuted", f"{message}{link} {at}" if at else message)
 
 
 def _diagnostic(node: Node, objection: Objection) -> Diagnostic:
+    remarks = []
     place = objection.cause or objection.premise
-    remarks = (
-        [Remark(place.span, "the root cause" if objection.cause else "stated here")]
-        if place and place.file == node.file
-        else []
-    )
-    elsewhere = tuple(remark for remark in remarks if remark.span.line != node.span.line)
-    return Diagnostic(
-        node.span, objection.rule, objection.message, objection.help, "error", node.text, elsewhere, objection.fixes
-    )
+    if place and place.file == node.file and place.span.line != node.span.line:
+        remarks.append(Remark(place.span, "the root cause" if objection.cause else "stated here"))
+    found = Diagnostic(node.span, objection.rule, objection.message, objection.help, read_as=node.text)
+    return replace(found, remarks=tuple(remarks), fixes=objection.fixes)
 
 
 def _accepted(node: Node, question: Question | None, answer: Answer, adviser: Reasoner | None) -> Findings:
@@ -113,11 +109,10 @@ def _accepted(node: Node, question: Question | None, answer: Answer, adviser: Re
         node.name,
         verdict,
         node.text,
-        rests_on,
-        support.trusts,
-        {},
-        tuple(figures),
-        tuple(_notes(node, answer)),
+        rests_on=rests_on,
+        trusts=support.trusts,
+        figures=tuple(figures),
+        notes=tuple(_notes(node, answer)),
     )
     return Findings((result,), tuple(_unused(node, answer)))
 
@@ -133,9 +128,16 @@ def _notes(node: Node, answer: Answer) -> Iterator[str]:
     if names := [written(constant.name) for constant in node.implicit]:
         taken = "are taken as positive constants" if names[1:] else "is taken as a positive constant"
         yield f"{wording.listed(names)} {taken}"
+    if any(premise.steps for premise in answer.used) and (inputs := _inputs(node)):
+        yield f"the target's {'inputs are' if inputs[1:] else 'input is'} {wording.clipped(wording.listed(inputs))}"
     for source in dict.fromkeys(source for premise in answer.used for source in premise.nodes):
         if isinstance(source.formula, Inclusion) and source.kind == "assume" and node.scope.holds(source):
             yield f"it takes `{text(source.formula)}` as assumed"
+
+
+def _inputs(node: Node) -> list[str]:
+    """Every letter of a polynomial is one, even where its writer meant a coefficient."""
+    return [written(term.name) for term in terms_of(fields_of(node).get("target")) if is_input(term.name)]
 
 
 def _was_listed(use: Use, node: Node) -> bool:
@@ -147,15 +149,8 @@ def _unused(node: Node, answer: Answer) -> Iterator[Diagnostic]:
     reasons = {objection.premise: objection.message for objection in answer.dropped}
     for use in node.uses:
         stands_for = {use.node, *(inner.node for inner in use.node.uses if use.node.kind == "claim")}
+        warn = partial(Diagnostic, use.span, "unused-premise", severity="warning")
         if use.node in reasons:
-            yield Diagnostic(
-                use.span, "unused-premise", f"the proof does without it: {reasons[use.node]}", severity="warning"
-            )
+            yield warn(f"the proof does without it: {reasons[use.node]}")
         elif used.isdisjoint(stands_for) and _was_listed(use, node):
-            yield Diagnostic(
-                use.span,
-                "unused-premise",
-                f"the proof does not need `{use.name}`",
-                "take it out of the list",
-                "warning",
-            )
+            yield warn(f"the proof does not need `{use.name}`", "take it out of the list")

@@ -89,3 +89,9 @@ def test_the_ratio_keeps_only_what_matters_in_the_limit(check):
           shallow size lower bound d + 1 at error 1/2
     """)
     assert figures(found)["ratio"] == "d/log(d)"
+
+
+def test_a_theorem_on_a_polynomial_names_the_inputs_that_it_counted(check):
+    setting = "setting s:\n  target polynomial a x y\n  norm taylor\n  size neurons\n  activation exp\n  biases no\n"
+    (result,) = check(f"{setting}show in s: shallow size lower bound 8").results
+    assert result.notes == ("the target's inputs are a, x and y",)

@@ -1,6 +1,7 @@
 """Drafts of a contradiction between one fact about the curves and whatever else is known of them."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, islice
 
 from prover.kernel import formulas as fm
@@ -8,7 +9,7 @@ from prover.kernel.formulas import FALSE, LIMITS, SIGNS, Formula
 from prover.kernel.polys import ONE, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import ranges, steps
-from prover.search.algebra import at
+from prover.search.algebra import at, conjuncts
 from prover.search.bounds import drafts
 from prover.search.bounds.drafts import Drafts, Named, instantiate, need
 from prover.search.bounds.knowledge import Knowledge
@@ -20,6 +21,7 @@ from prover.theory.statements import EPSILON, N
 
 
 def against(known: Knowledge, fact: Step) -> Drafts:
+    """Drafts of a contradiction, by the shape of the fact."""
     f = fact.conclusion
     if reach := Reach.of(f):
         yield from _unreached(known, fact, reach)
@@ -32,7 +34,8 @@ def against(known: Knowledge, fact: Step) -> Drafts:
         yield from (steps.clash(fact, draft) for draft in prove(known, fm.negation(f)))
     elif f.op == "and":
         parts = steps.parts(fact)
-        yield from _descent(known, *parts[-2:]) if len(parts) > 1 else ()
+        if len(parts) > 1:
+            yield from _descent(known, *parts[-2:])
         about_curves = [part for part in parts if curves.occur_in(part.conclusion)]
         yield from (draft for part in reversed(about_curves or parts) for draft in against(known, part))
     elif f.op == "implies":
@@ -60,6 +63,7 @@ def _in_the_end(
 
 
 def _somewhere(known: Knowledge, fact: Step) -> Drafts:
+    """Deny what is said of every x: in its limit, at the ends of a range, or since an error cannot rise."""
     x = known.fresh(fact.conclusion.bound)
     there = instantiate(fact, x.poly)
     yield from _in_the_end(known, "at_infinity" if x.integer else "at_zero", x, lambda inside: against(inside, there))
@@ -67,7 +71,8 @@ def _somewhere(known: Knowledge, fact: Step) -> Drafts:
     ends = (end for rate in rates for above in (False, True) for end in rate.ends(above))
     for point in dict.fromkeys(end for end in ends if not end.free):
         yield from against(known, instantiate(fact, point))
-    yield from _in_the_end(known, "at_infinity", x, lambda inside: _rises(inside, there)) if x.integer else ()
+    if x.integer:
+        yield from _in_the_end(known, "at_infinity", x, lambda inside: _rises(inside, there))
 
 
 def _rises(known: Knowledge, fact: Step) -> Drafts:
@@ -80,20 +85,21 @@ def _rises(known: Knowledge, fact: Step) -> Drafts:
 
 
 def _unreached(known: Knowledge, fact: Step, reach: Reach) -> Drafts:
+    """Deny an upper bound on the size, by a lower bound above it."""
     if reach.cap is not None:
         for whenever in prove(known, reach.curve.needs(reach.accuracy, reach.cap, "<=" if reach.strict else "<")):
             yield _squeezed(known, fact, whenever)
 
 
 def _outdone(known: Knowledge, fact: Step, whenever: Whenever) -> Drafts:
+    """Deny a lower bound on the size, by an upper bound below it."""
     if whenever.least is not None and any(known.size_rates(whenever.curve, upper=True)):
-        for reaches in prove(
-            known, Reach(whenever.curve, whenever.accuracy, whenever.least, not whenever.strict).formula
-        ):
-            yield _squeezed(known, reaches, fact)
+        below = Reach(whenever.curve, whenever.accuracy, whenever.least, not whenever.strict)
+        yield from (_squeezed(known, reaches, fact) for reaches in prove(known, below.formula))
 
 
 def _squeezed(known: Knowledge, reaches: Step, whenever: Step) -> Step:
+    """A size that suffices would be both small and large."""
     name = Named.of(reaches, known.fresh("M", integer=True))
     at_least_one, suffices, within = steps.parts(name.fact)
     large = steps.detach(instantiate(whenever, name.x.poly), steps.conjoin(at_least_one, suffices))
@@ -101,6 +107,7 @@ def _squeezed(known: Knowledge, reaches: Step, whenever: Step) -> Step:
 
 
 def _suffices(known: Knowledge, whenever: Step, size: Poly) -> Drafts:
+    """Deny what is said of every size that suffices, at this one."""
     rule = instantiate(whenever, size)
     for suffices in prove(known, rule.conclusion.parts[0]):
         yield from against(known, steps.detach(rule, suffices))
@@ -134,14 +141,12 @@ def _descent(known: Knowledge, finite: Step, whenever: Step) -> Drafts:
         none_does = ranges.induction(n, claim, base, drafts.apart_from(n, so_far, step))
         name = Named.of(finite, known.fresh("M", integer=True))
         at_least_one, enough = steps.parts(name.fact)
-        yield name.forget(
-            steps.add_up(FALSE, steps.detach(instantiate(none_does, name.x.poly - 1), at_least_one), enough)
-        )
+        too_few = steps.detach(instantiate(none_does, name.x.poly - 1), at_least_one)
+        yield name.forget(steps.add_up(FALSE, too_few, enough))
 
 
 def _comparisons(f: Formula) -> Iterator[Whenever]:
-    shapes = map(Whenever.of, f.parts if f.op == "and" else [f])
-    return (shape for shape in shapes if shape and shape.least is None)
+    return (shape for shape in map(Whenever.of, conjuncts(f)) if shape and shape.least is None)
 
 
 def _at_equal_errors(known: Knowledge, fact: Step) -> Drafts:
@@ -154,5 +159,5 @@ def _at_equal_errors(known: Knowledge, fact: Step) -> Drafts:
                 threshold, n = Named.of(steps.threshold(fact), known.fresh("t")), known.fresh("N", integer=True)
                 near = instantiate(steps.parts(threshold.fact)[1], at(value, rate.variable, n.poly))
                 whenever = steps.parts(drafts.apply(near))[-1]
-                attempt = lambda inside: _suffices(inside, whenever, n.poly)  # noqa: B023, E731
+                attempt = partial(_suffices, whenever=whenever, size=n.poly)
                 yield from map(threshold.forget, _in_the_end(known, "at_infinity", n, attempt))

@@ -16,7 +16,7 @@ from prover.kernel.meaning import as_variable
 from prover.kernel.polys import ONE, ZERO, Poly, lift
 from prover.kernel.replay import Model
 from prover.kernel.rules import Step
-from prover.search import engine, steps
+from prover.search import engine, laws, steps
 from prover.search.algebra import at
 from prover.search.bounds import drafts
 from prover.search.bounds.clashes import against
@@ -89,28 +89,35 @@ def _on_bounds(known: Knowledge, curve: Curve, upper: bool) -> Iterator[Poly]:
 
 
 def _curves(goal: Goal) -> Iterator[Functions]:
-    known, pair = outline(goal.hypotheses), _in_goal(goal)
-    options = []
-    for curve, first in zip(pair, (True, False), strict=True):
-        found = {upper: list(_on_bounds(known, curve, upper)) for upper in (first, not first)}
-        options.append(
-            [reduce(fn.minimum if upper else fn.maximum, bodies) for upper, bodies in found.items() if bodies]
-        )
-        options[-1] += [] if found[False] else [ZERO]
-        options[-1] += [] if found[True] else [ONE, fn.inverse(_SIZE.poly)]
-    deep, shallow = options
+    """Pairs of curves to try, as functions of a size and of whatever moves."""
+    deep, shallow = _in_goal(goal)
+    moving = {x: fn.variable(f"{x.name}#model") for p in deep.parameters for x in p.free}
+    parameters, renamed = (_SIZE, *moving.values()), {x: new.poly for x, new in moving.items()}
+    known = outline(goal.hypotheses)
+    pairs = _pairs(goal, _shapes(known, deep, upper_first=True), _shapes(known, shallow, upper_first=False))
+    for bodies in dict.fromkeys(pairs):
+        yield {name: (parameters, fn.substitute(b, renamed)) for name, b in zip(curves.NAMES, bodies, strict=True)}
+
+
+def _shapes(known: Knowledge, curve: Curve, upper_first: bool) -> list[Poly]:
+    """The curve on its upper bounds and on its lower bounds, and plain ones where it has none."""
+    found = {upper: list(_on_bounds(known, curve, upper)) for upper in (upper_first, not upper_first)}
+    shapes = [reduce(fn.minimum if upper else fn.maximum, bodies) for upper, bodies in found.items() if bodies]
+    if not found[False]:
+        shapes.append(ZERO)
+    if not found[True]:
+        shapes += [ONE, fn.inverse(_SIZE.poly)]
+    return shapes
+
+
+def _pairs(goal: Goal, deep: list[Poly], shallow: list[Poly]) -> Iterator[tuple[Poly, Poly]]:
     # Much the same curve on both sides is the plainest way for a separation to fail.
     alike = [(shallow[0], shallow[0]), (deep[0], deep[0]), (shallow[0] / 10, shallow[0])]
-    pairs = alike[:] if as_variable(FACTOR) in goal.statement.free else []
-    for d, s in product(deep, shallow):
-        pairs += _nested(d, s) if any(map(_is_nesting, goal.laws)) else [(d, s)]
-    pairs += alike
-    moving = {x: fn.variable(f"{x.name}#model") for p in pair[0].parameters for x in p.free}
-    renamed = {x: new.poly for x, new in moving.items()}
-    for bodies in dict.fromkeys(pairs):
-        yield {
-            c.name: ((_SIZE, *moving.values()), fn.substitute(b, renamed)) for c, b in zip(pair, bodies, strict=True)
-        }
+    if as_variable(FACTOR) in goal.statement.free:
+        yield from alike
+    for pair in product(deep, shallow):
+        yield from _nested(*pair) if any(map(_is_nesting, goal.laws)) else [pair]
+    yield from alike
 
 
 def _nested(deep: Poly, shallow: Poly) -> list[tuple[Poly, Poly]]:
@@ -125,9 +132,9 @@ def _is_nesting(law: Formula) -> bool:
     return len({error.name for error in curves.errors_in(law)}) > 1
 
 
-def _defined_by(functions: Functions, laws: Iterable[Step]) -> Knowledge:
+def _defined_by(functions: Functions, known: Iterable[Step]) -> Knowledge:
     definitions = tuple(steps.assume(curves.definition(name, *function)) for name, function in functions.items())
-    return Knowledge(tuple(law for law in laws if not _is_nesting(law.conclusion)), definitions)
+    return Knowledge(tuple(law for law in known if not _is_nesting(law.conclusion)), definitions)
 
 
 def _clashes(known: Knowledge, statement: Step) -> Drafts:
@@ -136,12 +143,10 @@ def _clashes(known: Knowledge, statement: Step) -> Drafts:
 
 @lru_cache(maxsize=256)
 def _model_of(formulas: tuple[Formula, ...]) -> Model | None:
-    found = engine.find_model(formulas, Budget(STEPS_FOR_VALUES))
-    return (
-        Model(found[0].values, {n: f for n, f in found[0].functions.items() if n not in curves.NAMES})
-        if found
-        else None
-    )
+    if not (found := engine.find_model(formulas, Budget(STEPS_FOR_VALUES))):
+        return None
+    model, _ = found
+    return Model(model.values, {name: f for name, f in model.functions.items() if name not in curves.NAMES})
 
 
 def _values(goal: Goal, known: Knowledge, tries: Iterator[int]) -> Iterator[Model]:
@@ -165,22 +170,23 @@ def _is_universal(f: Formula) -> bool:
 
 def _denial(statement: Formula, absurd: Step) -> Step:
     opposite = fm.negation(statement)
-    return steps.cases(steps.excluded_middle(statement), steps.discharge(opposite, absurd), steps.assume(opposite))
+    return laws.either_way(statement, steps.discharge(opposite, absurd), steps.assume(opposite))
 
 
 def _confirmed(goal: Goal, model: Model, functions: Functions) -> Evidence | None:
+    """Prove that the curves and values meet every hypothesis, and break the statement."""
     chosen = {name: (xs, fn.substitute(body, model.values, model.functions)) for name, (xs, body) in functions.items()}
     finisher, proofs = Finisher([]), dict[Formula, Step]()
     wanted = model.satisfies([*goal.given, fm.negation(goal.statement)]).parts[:-1]
-    laws = [fm.instance(law, model.values, model.functions) for law in goal.laws]
-    for f in dict.fromkeys([*laws, *wanted]):
-        if not (proof := finisher.first(prove(_defined_by(chosen, filter(None, map(proofs.get, laws))), f))):
+    curve_laws = [fm.instance(law, model.values, model.functions) for law in goal.laws]
+    for f in dict.fromkeys([*curve_laws, *wanted]):
+        known = _defined_by(chosen, filter(None, map(proofs.get, curve_laws)))
+        if not (proof := finisher.first(prove(known, f))):
             return None
         proofs[f] = proof
     statement = fm.instance(goal.statement, model.values, model.functions)
-    if not (
-        absurd := finisher.first(_clashes(_defined_by(chosen, map(proofs.__getitem__, laws)), steps.assume(statement)))
-    ):
+    known = _defined_by(chosen, (proofs[law] for law in curve_laws))
+    if not (absurd := finisher.first(_clashes(known, steps.assume(statement)))):
         return None
     proof = steps.conjoin(*map(proofs.__getitem__, wanted), _denial(statement, absurd))
     return Evidence(proof, Model(model.values, {**model.functions, **chosen}))

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from prover.kernel import formulas as fm
-from prover.kernel import functions as fn
 from prover.kernel.formulas import LIMITS, Formula
 from prover.kernel.polys import Atom, Poly
 from prover.kernel.replay import steps_in_order
 from prover.kernel.rules import Step
-from prover.search import steps
+from prover.search import laws, steps
 from prover.theory import curves
 
 Drafts = Iterator[Step]
@@ -21,14 +20,7 @@ Drafts = Iterator[Step]
 def need(f: Formula) -> Step:
     if f.op == "and":
         return steps.conjoin(*map(need, f.parts))
-    if f.op == "integer" and fn.evidently_integer(f.poly):
-        return steps.integral(f.poly)
-    evident = {
-        "positive": f.poly.evidently_positive(),
-        "nonnegative": f.poly.evidently_nonnegative(),
-        "zero": not f.poly,
-    }
-    return steps.combine(f) if evident.get(f.op) else Step("need", f)
+    return steps.evident(f) if steps.is_evident(f) else Step("need", f)
 
 
 def needs(draft: Step) -> list[Formula]:
@@ -37,7 +29,7 @@ def needs(draft: Step) -> list[Formula]:
 
 def is_viable(draft: Step) -> bool:
     """Whether none of its needs is evidently false."""
-    return all(f.op not in fm.SIGNS or need(fm.negation(f)).rule == "need" for f in needs(draft))
+    return not any(f.op in fm.SIGNS and steps.is_evident(fm.negation(f)) for f in needs(draft))
 
 
 def relies_on(draft: Step, step: Step) -> bool:
@@ -51,6 +43,7 @@ def instantiate(general: Step, *values: Poly) -> Step:
 
 
 def apply(rule: Step) -> Step:
+    """The conclusion of an implication, needing its guard."""
     return steps.detach(rule, need(rule.conclusion.parts[0]))
 
 
@@ -60,23 +53,20 @@ def infer(goal: Formula, *facts: Step) -> Step:
     return steps.detach(need(fm.implies(together.conclusion, goal)), together)
 
 
-def cut(draft: Step, proof: Step) -> Step:
-    """Drop the assumption of what has been proved."""
-    return steps.detach(steps.implication(proof.conclusion, draft), proof)
-
-
 def fill(draft: Step, prove: Callable[[Formula], Step | None]) -> Step:
     """Prove some of the needs. The proofs stay outside the draft, clear of its scopes."""
     proofs = {f: proof for f in needs(draft) if (proof := prove(f))}
+    if not proofs:
+        return draft
     copies: dict[Step, Step] = {}
-    for step in steps_in_order(draft) if proofs else ():
+    for step in steps_in_order(draft):
         if step.rule == "need" and step.conclusion in proofs:
             copies[step] = steps.assume(step.conclusion)
         elif any(premise in copies for premise in step.premises):
             copies[step] = Step(step.rule, step.conclusion, tuple(copies.get(p, p) for p in step.premises), step.data)
     draft = copies.get(draft, draft)
     for proof in proofs.values():
-        draft = cut(draft, proof)
+        draft = steps.cut(proof, draft)
     return draft
 
 
@@ -95,6 +85,7 @@ def _given(facts: Sequence[Step], f: Formula, x: Atom | None = None) -> Step:
 
 
 def suppose(guard: Formula, draft: Step) -> Step:
+    """From a draft that assumes the guard to one of an implication."""
     facts = _arithmetic(steps.assume(guard))
     related = frozenset().union(*(fact.conclusion.free for fact in facts))
     return steps.implication(guard, fill(draft, lambda f: _given(facts, f) if f.free & related else None))
@@ -147,19 +138,14 @@ def close_limit(goal: Formula, draft: Step, known: Iterable[Step] = ()) -> Step:
 
     draft = fill(draft, lifted)
     for eventually in known:
-        draft = cut(draft, body_of(eventually))
+        draft = steps.cut(body_of(eventually), draft)
     return steps.limit(goal, draft, limits)
 
 
 def far_point(eventually: Step, t: Atom) -> tuple[Named, Poly, Step]:
     """A threshold t for what holds eventually, a point beyond it, and that it holds there."""
     named = Named.of(steps.threshold(eventually), t)
-    if eventually.conclusion.op == "at_zero":
-        positive, near = steps.parts(named.fact)
-        reached = steps.conjoin(positive, need(fm.nonnegative(t.poly - t.poly)))
-        return named, t.poly, steps.detach(instantiate(near, t.poly), reached)
-    point, beyond = fn.ceil(t.poly), steps.parts(steps.axiom("ceil", [t.poly]))[0]
-    return named, point, steps.detach(instantiate(named.fact, point), beyond)
+    return named, *laws.past_threshold(eventually.conclusion, t, named.fact)
 
 
 def every(goals: Sequence[Formula], prove: Callable[[Formula], Drafts]) -> Iterator[list[Step]]:
@@ -174,5 +160,5 @@ def every(goals: Sequence[Formula], prove: Callable[[Formula], Drafts]) -> Itera
     for tail in every(goals[1:], prove):
         tails.append(tail)
         yield [head, *tail]
-    for other in first if tails else ():
-        yield from ([other, *tail] for tail in tails)
+    if tails:
+        yield from ([other, *tail] for other in first for tail in tails)

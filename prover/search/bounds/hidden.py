@@ -12,6 +12,7 @@ from prover.search.bounds import drafts
 from prover.search.bounds.drafts import Named, instantiate, need
 from prover.search.bounds.inversion import looks_negative
 from prover.search.bounds.knowledge import Knowledge
+from prover.search.limits import magnitudes
 
 
 def some_constant(known: Knowledge, wanted: Formula, constant: Atom) -> Step | None:
@@ -42,7 +43,7 @@ def _for_huge(known: Knowledge, limit: Formula, w: Atom, f: Poly, g: Poly, scale
         tiny = fn.exp(-w.poly)
         further = steps.assume(fm.both(fm.positive(x), fm.nonnegative(tiny - x)))
         above, below = steps.parts(further)
-        ends = steps.axiom("small_zero", []), steps.parts(steps.axiom("exp_outgrows", [w.poly], huge))[0]
+        ends = magnitudes.VANISHED, magnitudes.decay(huge)
         small = steps.axiom("small_between", [ZERO, x, tiny], *ends, steps.add_up(fm.nonnegative(x), above), below)
         gone = steps.conjoin(above, small)
     order = need(fm.quantified(limit.op, limit.bound, fm.both(fm.nonnegative(g), big_o(f, g))))

@@ -12,13 +12,13 @@ from prover.kernel import functions as fn
 from prover.kernel.formulas import FALSE, LIMITS, Formula
 from prover.kernel.polys import ONE, Atom, Poly
 from prover.kernel.rules import Step
-from prover.search import steps
-from prover.search.algebra import grouped
+from prover.search import laws, steps
+from prover.search.algebra import RELATIONS, grouped
 from prover.search.bounds import drafts
 from prover.search.bounds.drafts import Drafts, Named, instantiate, need
 from prover.search.bounds.inversion import solve
 from prover.search.bounds.rates import Rate, rates_of
-from prover.search.bounds.shapes import INEQUALITIES, Reach, Whenever, curve_of, error_terms
+from prover.search.bounds.shapes import Reach, Whenever, curve_of, error_terms
 from prover.syntax.names import written
 from prover.theory import curves
 from prover.theory.curves import Curve
@@ -85,10 +85,10 @@ class Knowledge:
     def error_rates(self, curve: Curve, upper: bool) -> Iterator[tuple[Rate, Poly, Poly]]:
         """Each bound on the error, with the size at which it holds and its value there."""
         for rate in [*self._defined(curve), *self.rates]:
-            says = rate.says
-            for error, c in error_terms(says.poly).items() if says.op in (*INEQUALITIES, "zero") else ():
-                if curve_of(error) == curve and c.value and (says.op == "zero" or (c.value < 0) == upper):
-                    yield rate, error.args[0], error.poly - says.poly / c.value
+            if (says := rate.says).op in RELATIONS:
+                for error, c in error_terms(says.poly).items():
+                    if curve_of(error) == curve and c.value and (says.op == "zero" or (c.value < 0) == upper):
+                        yield rate, error.args[0], error.poly - says.poly / c.value
 
     def _defined(self, curve: Curve) -> Iterator[Rate]:
         for definition in self.definitions:
@@ -102,27 +102,27 @@ class Knowledge:
             shape = Reach.of(rate.says) if upper else Whenever.of(rate.says)
             if shape and shape.curve.name == curve.name:
                 size = shape.cap if isinstance(shape, Reach) else shape.least
-                yield from [(rate, shape.accuracy, size)] if size is not None else []
+                if size is not None:
+                    yield rate, shape.accuracy, size
 
     def sizes(self, curve: Curve, accuracy: Poly | None, upper: bool, size: Poly | None = None) -> Drafts:
         """Bounds on the size at points that may serve for this accuracy, or failing that, for this size."""
         for rate, reached, value in self.size_rates(curve, upper):
             points: list[Poly | None] = [None]
             if x := rate.variable:
-                aims = [
-                    (reached, accuracy, fn.ceil),
-                    (value, size if reached != x.poly or not accuracy else None, fn.floor),
-                ]
+                aims = [(reached, accuracy, fn.ceil)]
+                if reached != x.poly or not accuracy:
+                    aims.append((value, size, fn.floor))
                 solved = [(solve(p, x, aim), rounded) for p, aim, rounded in aims if aim is not None]
                 found = [rounded(point) if x.integer else point for point, rounded in solved if point is not None]
                 points = [near for point in found or [x.poly] for near in rate.near(point, upper != x.integer)]
             for step in map(rate.at, points):
-                shape = Reach.of(step.conclusion) or Whenever.of(step.conclusion)
-                yield from [step] if shape and shape.curve == curve else []
+                if (shape := Reach.of(step.conclusion) or Whenever.of(step.conclusion)) and shape.curve == curve:
+                    yield step
 
     def estimates(self, curve: Curve, size: Poly, upper: bool, wanted: Poly | None = None) -> Drafts:
         """Proofs of `something - E(size) >= 0`, or the reverse. `wanted` is a value that would do."""
-        tied: list[Step] = []
+        tied: list[Step] = []  # to the other curve, which makes them the last resort
         for rate, where, value in self.error_rates(curve, upper):
             points = rate.near(size, upper) if rate.variable and where == rate.variable.poly else [None]
             found = (
@@ -187,5 +187,5 @@ def outline(facts: Iterable[Formula]) -> Knowledge:
 
 
 def whole_gap(positive: Step) -> Step:
-    p = positive.conclusion.poly
-    return steps.axiom("integer_gap", [p], need(fm.integer(p)), positive)
+    """p >= 1 from p > 0, needing that p is an integer."""
+    return laws.at_least_one(need(fm.integer(positive.conclusion.poly)), positive)

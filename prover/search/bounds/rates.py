@@ -8,10 +8,9 @@ from prover.kernel.formulas import Formula
 from prover.kernel.polys import ONE, ZERO, Atom, Poly
 from prover.kernel.rules import Step
 from prover.search import steps
-from prover.search.algebra import grouped
+from prover.search.algebra import INEQUALITIES, conjuncts, grouped
 from prover.search.bounds import drafts
 from prover.search.bounds.drafts import instantiate
-from prover.search.bounds.shapes import INEQUALITIES
 from prover.theory import curves
 from prover.theory.curves import ANY_SIZE
 
@@ -19,12 +18,13 @@ from prover.theory.curves import ANY_SIZE
 def _leaves(
     step: Step, point: Poly | None, guards: tuple[Formula, ...] = ()
 ) -> Iterator[tuple[Step, tuple[Formula, ...]]]:
+    """Each thing that the fact says of the curves at the point, with the guards that it took to get there."""
     f = step.conclusion
     if f.op == "forall" and f.bound is not ANY_SIZE and point is not None:
         yield from _leaves(instantiate(step, point), None, guards)
     elif f.op == "implies" and not curves.occur_in(f.parts[0]):
         guard = f.parts[0]
-        yield from _leaves(drafts.apply(step), point, (*guards, *(guard.parts if guard.op == "and" else [guard])))
+        yield from _leaves(drafts.apply(step), point, (*guards, *conjuncts(guard)))
     elif f.op == "and":
         yield from (leaf for part in steps.parts(step) for leaf in _leaves(part, point, guards))
     elif curves.occur_in(f):
@@ -37,7 +37,7 @@ class Rate:
 
     fact: Step
     variable: Atom | None
-    place: int
+    place: int  # among all that the fact says
     says: Formula
     guards: tuple[Formula, ...]
 

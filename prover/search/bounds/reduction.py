@@ -4,22 +4,20 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import zip_longest
 
-from flint import fmpq
-
 from prover.kernel import formulas as fm
 from prover.kernel import functions as fn
 from prover.kernel.formulas import LIMITS, Formula
-from prover.kernel.polys import ONE, ZERO, Poly, lift
+from prover.kernel.polys import ONE, ZERO, Poly
 from prover.kernel.rules import Step
 from prover.search import steps
-from prover.search.algebra import at
+from prover.search.algebra import INEQUALITIES, at
 from prover.search.bounds import drafts
 from prover.search.bounds.drafts import Drafts, Named, instantiate, need
 from prover.search.bounds.hidden import some_constant
 from prover.search.bounds.inversion import looks_negative, plainer, ratio, reciprocal, solve
 from prover.search.bounds.knowledge import Knowledge
 from prover.search.bounds.rates import last_integer
-from prover.search.bounds.shapes import INEQUALITIES, Reach, Whenever, curve_of, error_terms
+from prover.search.bounds.shapes import Reach, Whenever, curve_of, error_terms
 from prover.theory import curves
 from prover.theory.curves import ANY_SIZE, Curve
 from prover.theory.statements import EPSILON
@@ -63,27 +61,29 @@ def _restated(known: Knowledge, goal: Formula) -> Drafts:
 
 
 def _inequality(known: Knowledge, goal: Formula, substitutions: int) -> Drafts:
-    """Put a bound in the place of one error."""
+    """Put a bound in the place of the first error."""
     if not curves.occur_in(goal):
         yield need(goal)
         return
-    terms = error_terms(goal.poly) if substitutions else {}
-    for error, coefficient in list(terms.items())[:1]:
-        upper = looks_negative(coefficient)
-        weight = -coefficient if upper else coefficient
-        rest = goal.poly - coefficient * error.poly
-        wanted = (
-            None
-            if len(terms) > 1
-            else -ratio(rest, coefficient)
-            if coefficient.value is None
-            else -rest / coefficient.value
-        )
-        for estimate in known.estimates(curve_of(error), error.args[0], upper, wanted):
-            op = "nonnegative" if estimate.conclusion.op == "positive" else goal.op
-            left = fm.formula(op, goal.poly - weight * estimate.conclusion.poly)
-            for draft in _inequality(known, left, substitutions - 1):
-                yield steps.combine(goal, (ONE, estimate, need(fm.positive(weight))), (ONE, draft))
+    if not substitutions or not (terms := error_terms(goal.poly)):
+        return
+    error, coefficient = next(iter(terms.items()))
+    upper = looks_negative(coefficient)
+    weight = -coefficient if upper else coefficient
+    wanted = _root(goal.poly - coefficient * error.poly, coefficient) if len(terms) == 1 else None
+    for estimate in known.estimates(curve_of(error), error.args[0], upper, wanted):
+        for draft in _inequality(known, _remainder(goal, estimate, weight), substitutions - 1):
+            yield steps.combine(goal, (ONE, estimate, need(fm.positive(weight))), (ONE, draft))
+
+
+def _root(rest: Poly, slope: Poly) -> Poly:
+    return -ratio(rest, slope) if slope.value is None else -rest / slope.value
+
+
+def _remainder(goal: Formula, fact: Step, weight: Poly = ONE) -> Formula:
+    """What is left to show of an inequality, once a positive multiple of a fact is taken off."""
+    op = "nonnegative" if fact.conclusion.op == "positive" else goal.op
+    return fm.formula(op, goal.poly - weight * fact.conclusion.poly)
 
 
 def sufficient_sizes(known: Knowledge, curve: Curve, accuracy: Poly, upper: bool = True) -> Iterator[Poly]:
@@ -96,17 +96,17 @@ def sufficient_sizes(known: Knowledge, curve: Curve, accuracy: Poly, upper: bool
 
 
 def _reach(known: Knowledge, goal: Reach) -> Drafts:
+    """Some size suffices: by a bound on the size, at a size that a bound on the error gives, or in the limit."""
     curve, accuracy, cap, _ = goal
     for reaches in known.sizes(curve, accuracy, upper=True):
         yield from widened(known, reaches, goal)
     if cap is None and not curve.parameters:
         yield from _finite(known, goal)
     sizes = [] if cap is None else [last_integer(cap, goal.strict)]
-    sizes += [
-        fn.maximum(size, ONE) if size.value is not None else size for size in sufficient_sizes(known, curve, accuracy)
-    ]
+    for size in sufficient_sizes(known, curve, accuracy):
+        sizes.append(size if size.value is None else fn.maximum(size, ONE))
+    formula = goal.formula
     for size in dict.fromkeys(sizes):
-        formula = goal.formula
         for draft in prove(known, fm.instance(formula.body, {formula.bound: size})):
             yield steps.witness(formula, size, draft, need(fm.integer(size)))
     if cap is None and curve.parameters:  # a limit within a limit is the harder way
@@ -121,15 +121,13 @@ def widened(
     assert have and have.cap is not None
     size, formula, (at_least_one, suffices, within) = name.x.poly, goal.formula, steps.parts(name.fact)
     _, enough, *capped = fm.instance(formula.body, {formula.bound: size}).parts
-    start = [
-        at_least_one,
-        steps.add_up(enough, suffices, looser or need(fm.nonnegative(goal.accuracy - have.accuracy))),
-    ]
+    start = at_least_one, steps.add_up(enough, suffices, looser or need(fm.nonnegative(goal.accuracy - have.accuracy)))
     endings: list[list[Step]] = [[]]
     if goal.cap is not None:
         gap = fm.formula("positive" if goal.strict > have.strict else "nonnegative", goal.cap - have.cap)
         endings = [[steps.add_up(capped[0], within, higher or need(gap))]]
-        endings += [] if higher else [[need(capped[0])]]  # which can use that the size is an integer
+        if not higher:
+            endings.append([need(capped[0])])  # which can use that the size is an integer
     for ending in endings:
         yield name.forget(steps.witness(formula, size, steps.conjoin(*start, *ending)))
 
@@ -144,6 +142,7 @@ def _finite(known: Knowledge, goal: Reach) -> Drafts:
 
 
 def _whenever(known: Knowledge, goal: Formula, shape: Whenever) -> Drafts:
+    """Take any size that suffices."""
     n = known.fresh("N", integer=True)
     guard, holds = fm.instance(goal.body, {ANY_SIZE: n.poly}).parts
     tactic = _at_least if shape.least is not None else _beaten
@@ -157,8 +156,7 @@ def _at_least(known: Knowledge, shape: Whenever, size: Poly, suffices: Step, goa
     at_least_one, enough = steps.parts(suffices)
 
     def from_bound(large: Step) -> Step:
-        op = "nonnegative" if large.conclusion.op == "positive" else goal.op
-        return steps.add_up(goal, large, need(fm.formula(op, goal.poly - large.conclusion.poly)))
+        return steps.add_up(goal, large, need(_remainder(goal, large)))
 
     for whenever in known.sizes(curve, accuracy, upper=False):
         rule = instantiate(whenever, size)
@@ -171,9 +169,8 @@ def _at_least(known: Knowledge, shape: Whenever, size: Poly, suffices: Step, goa
         if rate.variable and where == rate.variable.poly and len(error_terms(rate.says.poly)) == 1:
             estimate = known.estimate(rate.at(size), curve, size, size, upper=False)
             sign = estimate.conclusion
-            yield drafts.infer(
-                goal, steps.add_up(fm.formula(sign.op, sign.poly + enough.conclusion.poly), estimate, enough)
-            )
+            bound_is_small = steps.add_up(fm.formula(sign.op, sign.poly + enough.conclusion.poly), estimate, enough)
+            yield drafts.infer(goal, bound_is_small)
     points = [
         last_integer(least, not shape.strict),
         *sufficient_sizes(known, curve, accuracy * 2, upper=False),
@@ -241,6 +238,7 @@ def _rate_criterion(known: Knowledge, goal: Formula, shape: Whenever) -> Drafts:
 
 
 def _for_small_accuracies(known: Knowledge, goal: Formula, curve: Curve, eventually: Step) -> Drafts:
+    """The second half of `_rate_criterion`: from every large N to every small ε."""
     threshold, point, there = drafts.far_point(eventually, known.fresh("t"))
     (positive, at_least, _), v, n = steps.parts(there), known.fresh("v"), known.fresh("N", integer=True)
     falls_below = fm.implies(fm.positive(v.poly), fm.at_zero(goal.bound, fm.positive(v.poly - goal.poly)))
@@ -249,42 +247,43 @@ def _for_small_accuracies(known: Knowledge, goal: Formula, curve: Curve, eventua
 
     guard, wanted = fm.instance(goal.body.body, {ANY_SIZE: n.poly}).parts
     suffices, rounded = steps.assume(guard), steps.parts(steps.axiom("ceil", [threshold.x.poly]))[0]
-    large = steps.add_up(
-        fm.nonnegative(n.poly - threshold.x.poly), known.larger(curve, n.poly, suffices, point, fails), rounded
-    )
+    past_the_point = known.larger(curve, n.poly, suffices, point, fails)
+    large = steps.add_up(fm.nonnegative(n.poly - threshold.x.poly), past_the_point, rounded)
     _, at_least, reaches = steps.parts(steps.detach(instantiate(threshold.fact, n.poly), large))
     enough, reach = steps.parts(suffices)[1], Reach.of(wanted)
     assert reach
     looser = steps.add_up(fm.nonnegative(enough.conclusion.poly + at_least.conclusion.poly), enough, at_least)
     draft = next(widened(known, reaches, reach, looser))
-    yield threshold.forget(
-        drafts.close_limit(goal, drafts.generalise(goal.body, n, drafts.suppose(guard, draft)), [small])
-    )
+    for_every_size = drafts.generalise(goal.body, n, drafts.suppose(guard, draft))
+    yield threshold.forget(drafts.close_limit(goal, for_every_size, [small]))
 
 
 def _accuracy(known: Knowledge, goal: Formula) -> Drafts:
-    """An accuracy within the range of both bounds."""
-    stated, guessed = [], []
-    for rate in known.rates:
-        shape = Whenever.of(rate.says) or Reach.of(rate.says)
-        if shape and rate.variable:
-            guessed += [at(shape.accuracy, rate.variable, end) for above in (True, False) for end in rate.ends(above)]
-        elif shape:
-            stated += [(isinstance(shape, Reach), shape.accuracy)]
-        elif rate.variable and list(error_terms(rate.says.poly).values()) == [ONE] and rate.variable.integer:
-            (error,) = error_terms(rate.says.poly)
-            guessed += [plainer(at(error.poly - rate.says.poly, rate.variable, ONE)) / 2]
-    guessed = [
-        accuracy for accuracy in guessed if accuracy and not any(x.name.endswith("#fresh") for x in accuracy.free)
-    ]
-    ordered = [accuracy for _, accuracy in sorted(stated, key=lambda pair: pair[0])]
+    """Try each likely accuracy, a draft of each in turn."""
 
     def at_accuracy(accuracy: Poly) -> Drafts:
         return (steps.witness(goal, accuracy, d) for d in prove(known, fm.instance(goal.body, {goal.bound: accuracy})))
 
-    accuracies = dict.fromkeys([*ordered, *guessed, *([] if stated else [lift(fmpq(1, 10))])])
-    for in_turn in zip_longest(*map(at_accuracy, accuracies)):
+    for in_turn in zip_longest(*map(at_accuracy, dict.fromkeys(_likely_accuracies(known)))):
         yield from filter(None, in_turn)
+
+
+def _likely_accuracies(known: Knowledge) -> list[Poly]:
+    """Those that bounds state, a lower bound's first. Then the ends of ranges, and half of a first error."""
+    stated, guessed = [], []
+    for rate in known.rates:
+        shape, x = Whenever.of(rate.says) or Reach.of(rate.says), rate.variable
+        if shape and x:
+            guessed += [at(shape.accuracy, x, end) for above in (True, False) for end in rate.ends(above)]
+        elif shape:
+            stated.append(shape)
+        elif x and x.integer and list((errors := error_terms(rate.says.poly)).values()) == [ONE]:
+            (error,) = errors
+            guessed.append(plainer(at(error.poly - rate.says.poly, x, ONE)) / 2)
+    usable = [p for p in guessed if p and not any(x.name.endswith("#fresh") for x in p.free)]
+    if not stated:
+        return [*usable, ONE / 10]
+    return [*(shape.accuracy for shape in sorted(stated, key=lambda shape: isinstance(shape, Reach))), *usable]
 
 
 def _constant(known: Knowledge, goal: Formula) -> Drafts:

@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 from prover.kernel.formulas import Formula
 from prover.kernel.polys import Atom, Poly
-from prover.search.algebra import grouped
+from prover.search.algebra import INEQUALITIES, grouped
 from prover.theory import curves
 from prover.theory.curves import ANY_SIZE, SOME_SIZE, Curve
-
-INEQUALITIES = ("positive", "nonnegative")
 
 
 def curve_of(error: Atom) -> Curve:
@@ -28,6 +26,8 @@ def _accuracy(suffices: Formula) -> tuple[Curve, Poly]:
 
 
 class Reach(NamedTuple):
+    """Some size, up to the cap if there is one, suffices for the accuracy: an upper bound on the size."""
+
     curve: Curve
     accuracy: Poly
     cap: Poly | None
@@ -47,6 +47,8 @@ class Reach(NamedTuple):
 
 
 class Whenever(NamedTuple):
+    """Something holds of every size that suffices for the accuracy, such as a lower bound on it."""
+
     curve: Curve
     accuracy: Poly
     holds: Formula

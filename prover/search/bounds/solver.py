@@ -11,6 +11,7 @@ from prover.search.bounds import drafts
 from prover.search.bounds.clashes import against
 from prover.search.bounds.drafts import Drafts
 from prover.search.bounds.knowledge import Knowledge, outline
+from prover.search.bounds.rates import Rate
 from prover.search.bounds.reduction import prove
 from prover.search.bounds.shapes import error_terms
 from prover.search.engine import Budget, Stuck
@@ -57,7 +58,8 @@ class Finisher:
             if not self._proofs[f]:
                 self._steps_left -= STEPS_AT_FIRST - budget.steps
                 self.unmet.append(f)
-                self._given_up.update([f] if budget.steps > STEPS_AT_FIRST / 2 else ())  # it ran out of ideas
+                if budget.steps > STEPS_AT_FIRST / 2:  # it ran out of ideas, and not of steps
+                    self._given_up.add(f)
         return self._proofs[f]
 
     def _try_hard(self, f: Formula) -> Step | None:
@@ -65,7 +67,8 @@ class Finisher:
         if self._long_tries and f not in self._given_up and not engine.refute(hypotheses, f, Budget(STEPS_AT_FIRST)):
             self._long_tries -= 1
             self._proofs[f] = self._prover.prove(f, Budget(STEPS_FOR_A_HARD_NEED))
-        self._given_up.update(() if self._proofs[f] else [f])
+        if not self._proofs[f]:
+            self._given_up.add(f)
         return self._proofs[f]
 
 
@@ -125,8 +128,11 @@ def _where_they_cross(known: Knowledge, fact: Step) -> Drafts:
 
 def _is_met_by_zero(fact: Formula) -> bool:
     """An upper bound on the error, stated where it is positive. It can only clash with a fact that is tried itself."""
-    return all(
-        list(errors.values()) == [-ONE] and positive(rate.says.poly + next(iter(errors)).poly) in rate.guards
-        for rate in outline([fact]).rates
-        for errors in [error_terms(rate.says.poly)]
-    )
+    return all(map(_is_positive_upper_bound, outline([fact]).rates))
+
+
+def _is_positive_upper_bound(rate: Rate) -> bool:
+    match list(error_terms(rate.says.poly).items()):
+        case [(error, coefficient)] if coefficient == -ONE:
+            return positive(rate.says.poly + error.poly) in rate.guards
+    return False
