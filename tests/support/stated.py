@@ -6,11 +6,15 @@ from prover.syntax.parser import parse
 DECLARATIONS = "let a, b, d, k, m, n: integer\nlet c, p, q\nlet r(i): integer\n"
 
 
-def last_node(*lines):
+def resolved(*lines):
     program = resolve(parse(DECLARATIONS + "\n".join(lines) + "\n"))
     errors = [found.message for found in program.diagnostics if found.severity == "error"]
     assert not errors, errors
-    return program.nodes[-1]
+    return program
+
+
+def last_node(*lines):
+    return resolved(*lines).nodes[-1]
 
 
 def statement(words):

@@ -61,6 +61,7 @@ def test_the_error_is_bounded_at_the_accuracies_and_sizes_that_make_sense():
     assert (list(map(text, bound.links)), bound.range) == (["0 <= error of f", "error of f <= p"], ())
     bound = compositions.error_bound("f", stages("N stages error ε - p, lipschitz 1/ε"))
     assert set(map(text, bound.range)) == {"ε > 0", "N >= 1", "ε - p >= 0", "1/ε >= 0", "floor(N) = N"}
+    assert list(map(text, compositions.error_bound("f", stages("stage error 1/N")).range)) == ["N >= 1", "1/N >= 0"]
 
 
 def test_sizes_and_depths_add():

@@ -38,7 +38,7 @@ def test_chosen_curves_meet_the_hypotheses_and_the_laws_and_break_the_statement(
 def test_a_curve_must_be_defined_outright(definition, monkeypatch):
     monkeypatch.setattr(goals, "verify", lambda *_: None)
     with pytest.raises(Rejected):
-        check(GOAL, Evidence(NO_PROOF, Model({x: ONE}, {"deep error": definition})))
+        check(GOAL, Evidence(NO_PROOF, Model({x: ONE}, {"deep error": definition, "shallow error": ((y,), ONE)})))
 
 
 def test_known_curves_cannot_be_chosen(monkeypatch):

@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 from stated import statement, term
 
+from prover.graph.model import parameter
 from prover.kernel import functions as fn
 from prover.kernel.formulas import (
     TRUE,
@@ -25,10 +26,11 @@ from prover.kernel.formulas import (
 )
 from prover.kernel.meaning import as_variable, big_o, little_o, value
 from prover.kernel.polys import ONE, ZERO
-from prover.syntax.formulas import Limit
+from prover.kernel.terms import apply, call
+from prover.syntax.formulas import ERROR_OF, Comparison, Limit, Relation, Tends
 from prover.theory import curves, statements
 from prover.theory.meanings import Meaning, in_limit, opened
-from prover.theory.statements import Malformed, Separation
+from prover.theory.statements import Malformed, Separation, Throughout
 
 n, e, k, h = statements.N, statements.EPSILON, as_variable(statements.FACTOR), as_variable(statements.HIDDEN)
 N, E, K, H, M, ANY = (x.poly for x in (n, e, k, h, curves.SOME_SIZE, curves.ANY_SIZE))
@@ -108,6 +110,15 @@ MEANINGS = {
     "deep error <= p at q = 2": lambda: every_size(le(deep(N), P), compare(Q, "=", ONE * 2)),
     "deep error/shallow error <= p": lambda: every_size(both(positive(shallow(N)), le(deep(N), P * shallow(N)))),
     "1/(deep error + 1) <= p": lambda: every_size(both(nonzero(deep(N) + 1), le(fn.inverse(deep(N) + 1), P))),
+    "p > 1/deep error": lambda: every_size(both(positive(deep(N)), positive(P * deep(N) - 1))),
+    "deep size/shallow size <= log(q)": lambda: every_accuracy(
+        both(positive(Q), positive(fn.log(Q)), *beats(E, fn.log(Q)))
+    ),
+    "deep error/shallow error = O(p) as N -> oo": lambda: some_constant(
+        at_infinity(n, both(positive(shallow(N)), le(deep(N), H * fn.absolute(P) * shallow(N))))
+    ),
+    "p deep error = O(1) as N -> oo": lambda: some_constant(at_infinity(n, le(fn.absolute(P) * deep(N), H))),
+    "deep error = O(shallow error + 1) as N -> oo": lambda: at_infinity(n, big_o(deep(N), shallow(N) + 1)),
     "deep size <= p at ε = log(q)": lambda: both(positive(Q), le(0, fn.log(Q)), reaches(fn.log(Q), le(M, P))),
     "deep size < p": lambda: every_accuracy(reaches(E, positive(P - M))),
     "2 deep size > p": lambda: every_accuracy(whenever(E, positive(ANY - P / 2))),
@@ -225,6 +236,37 @@ def test_a_bound_that_is_shown_must_apply_in_the_end():
 )
 def test_that_a_statement_is_defined(words, defined):
     assert meant(words, only_domain=True) is defined()
+
+
+def test_a_declaration_holds_wherever_it_is_defined():
+    t = parameter("t")
+    for body, claim in (t, positive), (apply("log", t), lambda x: implies(positive(x), positive(fn.log(x)))):
+        assert Meaning().link(Relation(body, ">", term("0"))) is forall(as_variable(t), claim(value(t)))
+
+
+def test_a_composition_shares_its_accuracy_with_the_line():
+    error, accuracy = call(f"{ERROR_OF}f"), term("ε")
+    line = Comparison((Relation(error, "<=", accuracy),), at=(Relation(accuracy, "=", term("1")),))
+    assert Meaning().formula(line) is implies(both(positive(E), compare(E, "=", ONE)), le(value(error), E))
+    with pytest.raises(Malformed):
+        Meaning().formula(Tends(term("d"), error, Limit(term("d"), "oo")))
+
+
+def test_a_size_in_the_range_alone_is_still_every_size():
+    line = Comparison(statement("p > 0").links, statement("deep upper bound N for N > 3").range)
+    assert Meaning().formula(line) is every_size(positive(P), positive(N - 3))
+
+
+def test_a_condition_throughout_a_range_of_accuracies():
+    assert Meaning().formula(
+        Throughout(statement("p > 0").links, statement("deep size upper bound 1 for ε < 1"))
+    ) is every_accuracy(positive(P), positive(1 - E))
+
+
+def test_a_symbol_that_does_not_fit_is_explained():
+    for words, way in ("deep upper bound Ω(N)", "from below"), ("deep lower bound O(N)", "from above"):
+        with pytest.raises(Malformed, match=way):
+            meant(words)
 
 
 def test_only_a_leading_range_is_opened():

@@ -83,6 +83,7 @@ def test_a_bound_carries_one_way_and_names_the_order(field, harder, easier):
         ("activation relu", "activation tanh"),
         ("activation relu, step", "activation relu, tanh"),
         ("activation smooth", "activation relu"),
+        ("activation relu", "activation t -> t"),
         ("activation t -> t^2", "activation relu"),
         ("norm taylor; deep depth 1", "norm taylor; deep depth 2"),
         rescaling("polynomial x y + z"),
@@ -125,6 +126,15 @@ def test_these_are_the_same_for_deep_networks(pair):
 def test_a_bound_for_each_activation_is_one_for_any_of_them(bound):
     assert carried(bound, "activation relu or tanh", "activation tanh").trusts == ["activation order"]
     assert refusal(bound, "activation tanh", "activation relu or tanh").field == "deep activation"
+
+
+def test_a_mixture_for_each_activation_carries_by_its_direction():
+    assert carried(UPPER, "activation relu or tanh", "activation relu, step").trusts == ["activation order"]
+    assert refusal(LOWER, "activation relu or tanh", "activation relu, step")
+
+
+def test_a_field_stated_on_one_side_only_is_not_a_matter_of_direction():
+    assert not refusal(UPPER, "size width", "").reversible
 
 
 def test_a_squared_error_is_converted():
