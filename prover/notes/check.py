@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from prover.findings import Diagnostic, Remark, Result, Skip, Span
 from prover.notes.glance import may_address_us, may_claim, may_compare
 from prover.notes.project import Project
-from prover.notes.typography import plainly_typed
+from prover.notes.typography import folded, plainly_typed
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,19 @@ class NoteReport:
 
 
 def check_note(path: str, text: str, project: Project) -> NoteReport:
-    lowered = (text := plainly_typed(text)).lower()
+    text = plainly_typed(text)
+    lowered = folded(text)
     escaped = path.lower().endswith(".ipynb")  # its signs and line ends are spelt as JSON
     compares, claims = escaped or may_compare(text), may_claim(lowered)
     if not (compares or claims or may_address_us(lowered)):
         return NoteReport()
 
-    from prover.notes import readers, rules
+    from prover.notes import readers
     from prover.notes.claim_blocks import check_claim_blocks
+    from prover.notes.depth.argument import Argument
     from prover.notes.readers.notebook import BrokenNotebook
     from prover.notes.review import Review
+    from prover.notes.rules import check_depth, false_arithmetic
     from prover.notes.suppressions import apply_suppressions
 
     try:
@@ -37,9 +40,9 @@ def check_note(path: str, text: str, project: Project) -> NoteReport:
         return NoteReport(diagnostics=(Diagnostic(span, "syntax", f"this notebook cannot be read: {fault}"),))
     review = Review()
     if compares:
-        rules.check_arithmetic(note, review)
-    if claims or (escaped and may_claim(note.text.lower())):
-        rules.check_depth(path, note, project, review)
+        review.record(false_arithmetic.check(note))
+    if claims or (escaped and may_claim(folded(note.text))):
+        review.record(check_depth(Argument(path, note, project)))
     apply_suppressions(note, review)
     blocks = check_claim_blocks(note, project)
     diagnostics = sorted([*review.diagnostics, *blocks.diagnostics], key=lambda found: (found.span, found.rule))

@@ -3,11 +3,9 @@
 import re
 from functools import cache
 
-from prover.notes.vocabulary import Vocabulary
+from prover.notes.relations import RELATION
+from prover.notes.vocabulary import GLANCE
 
-GLANCE = Vocabulary("glance")
-
-RELATION = r"(?:[<>~]=|[=≈≃≅<>≤≥⩽⩾]|\\(?:approx|simeq|doteq|[lg]t|[lg]eq?(?:slant)?)(?![A-Za-z]))"
 DIGIT = "0-9⁰¹²³⁴-⁹¼-¾⅐-⅞"
 FUNCTION = r"sqrt|log|ln|exp|max|min|floor|ceil|abs"
 _AFTER_A_COMMAND = "|".join(rf"(?<=\\{name}\d)" for name in ("times", "cdot", "div", "sqrt", "log", "ln", "exp"))

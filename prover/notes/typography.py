@@ -11,3 +11,8 @@ def plainly_typed(text: str) -> str:
     for typeset, plain in _PLAIN.items():  # much faster than `str.translate`
         text = text.replace(typeset, plain)
     return text
+
+
+def folded(text: str) -> str:
+    """For finding words: in lower case, and without the soft hyphens that text from a PDF has in them."""
+    return text.lower().replace("\xad", "")

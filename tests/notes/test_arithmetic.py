@@ -190,6 +190,54 @@ The calculator shows 17 * 23 = 381.
 $1/0 = 0$
 $9^{9^{9^9}} > 1$
 $(10^{12})! > 5$
+The kernel is 3x3 = 9 weights, stride 2.
+Output size: (32 - 5)/2 + 1 = 14.
+Output size: $(224 - 7 + 2 \cdot 3)/2 + 1 = 112$.
+The shapes are 3 × 4 · 4 × 5 = 3 × 5.
+Reshape 28 × 28 = 784 × 1.
+Accuracy 91.2 ± 0.3 > 90.1 ± 0.4.
+The gain is 92.1% - 90.3% = 1.8 points.
+So $1/\sqrt{1000} \approx 3\%$.
+Then $2^{10} \approx 1000$, $2^{20} \approx 10^6$, $2^{32} \approx 4 \times 10^9$.
+So $0.99^{100} \approx 1/e$.
+So $(1 + 1/100)^{100} \approx e$.
+So $\log_2 10^6 \approx 20$ and $\log(10^6) \approx 14$.
+So $100 \cdot 99/2 \approx 5000$.
+Thus $1 + 1/2 + 1/4 + \dots = 2$.
+Thus $1 + 2 + \cdots + 10 = 55$.
+Here $10^{-3} \ll 1$ and $5! = 120$, $5!! = 15$.
+The split is 70/15/15 = 100.
+We take $d = 2, 3 < 4$.
+For $k = 1, \ldots, 5 \le n$ we stop.
+The range 10-20 < 30 is fine.
+Versions 2.1 < 2.10 < 3.0 are affected.
+Theorem 3.2 + 3.4 = Corollary 3.5.
+Lemmas 2.1 + 2.3 => 2.4.
+(3) + (4) = (5) after rescaling.
+Combining, $(2.1) + (2.2) = (2.5)$.
+We have $0 \cdot \log 0 = 0$ and $0/0 = 0$ by convention.
+By convention $0^0 = 1$ and $1/0 = \infty$.
+Cantor digits: $1/4 = 0.0202\ldots$ in base 3.
+Written in base two, $3/4 = 0.11$.
+Its binary expansion is $5/8 = 0.101$.
+So $5/8 = 0.101_2$.
+In binary, $5 = 101$ and $2 + 3 = 101$.
+With 8-bit integers, $200 + 100 = 44$.
+Up to constants, $3 \cdot 2^{10} = 2^{10}$.
+Ignoring the biases, $784 \cdot 100 + 100 \approx 78400$.
+To leading order $1.01^{10} = 1.1$.
+The error is $1.2\text{e-}3 \times 10 = 1.2\text{e-}2$.
+The cost is 3 × 1.5M = 4.5M.
+Time: 1:30 + 0:45 = 2:15.
+The loss fell 0.9 -> 0.4 = 56% lower.
+We get $\binom{5}{2} \cdot 2! = 20$ and $\lfloor 7/2 \rfloor = 3$.
+The angle is $\pi/4 = 45^\circ$.
+In degrees, $\pi/2 = 90$.
+Width 2 + depth 3 = 6 units.
+Thus $2 \le 1 + 1/10$ cannot hold.
+For $n = 3$ the claim reads $8 \ge 3^2$, so we need $n \ge 4$.
+We need $100/8 \le 10$, so the width is too small.
+Check: $3^2 + 4^2 \stackrel{?}{=} 6^2$.
 """
 
 

@@ -60,6 +60,58 @@ Big picture: depth is exponentially more efficient than width.
 When $k$ is large, deep networks are far more efficient than shallow ones.
 Deep networks are exponentially more efficient than shallow ones, but they are harder to train.
 Theorem 2 says that deep networks are exponentially more efficient than shallow ones.
+So deep networks need fewer weights than shallow ones.
+So deep networks have a smaller parameter count than shallow ones.
+So deep networks are smaller in size than shallow ones.
+So deep networks are better at approximating it than shallow ones.
+So deep networks are better approximators than shallow ones.
+So deep networks are more efficient at representing it than shallow ones.
+Hence the size of a deep network is exponentially smaller than that of a shallow one.
+Hence the error of deep networks decays faster than that of shallow ones.
+Hence the number of neurons is exponentially smaller for deep networks than for shallow ones.
+So deep networks beat shallow ones in terms of size.
+So deep networks are more parameter-efficient than shallow ones.
+So deep networks are better suited to this class than shallow ones.
+So deep networks need exponentially fewer hidden units than shallow ones.
+So deep networks need far fewer nonzero trainable weights than shallow ones.
+So deep networks attain a strictly better approximation rate than shallow ones.
+Hence deep networks are exponentially more efficient in high dimension than shallow ones.
+Hence deep networks give exponentially more compact representations than shallow ones.
+Hence deep networks are exponentially more efficient approximators than shallow ones.
+Hence depth helps for compositional functions.
+Hence depth yields an exponential saving.
+Hence shallow networks need exponentially more weights than deep ones.
+So deep networks have greater expressive power than shallow ones.
+Hence the advantage of deep networks over shallow ones is exponential.
+So deep networks have a decisive advantage here, compared with shallow ones.
+Hence depth offers an exponential saving in parameters.
+Thus deep networks achieve exponential savings relative to shallow networks.
+Thus the deep architecture improves exponentially on the shallow one.
+Hence deep networks represent it exponentially more cheaply than shallow ones.
+So depth makes the network exponentially smaller.
+Hence deep networks are efficient for this class, whereas shallow networks are not.
+So replacing a deep network by a shallow one incurs an exponential blow-up in size.
+This shows the benefit of depth.
+Hence deep networks achieve the same accuracy with exponentially fewer neurons.
+Hence deep networks are exponentially smaller than shallow ones of equal accuracy.
+Hence deep networks are more efficient than shallow ones at the same error.
+Hence deep networks need fewer neurons to reach error $\\epsilon$ than shallow networks do.
+Hence deep networks need exponentially fewer ReLU units than shallow ones.
+Hence deep networks are exponentially more efficient than shallow ones in terms of the number of parameters.
+Hence deep networks are more efficient than shallow ones in terms of parameter count.
+So the required width is exponentially smaller for deep networks than for shallow ones.
+So deep networks are the better choice, compared with shallow ones.
+Hence deep networks have better approximation properties than shallow ones.
+Hence deep networks have superior expressivity compared to shallow ones.
+Thus depth is necessary to approximate it efficiently.
+Thus depth is required to avoid the curse of dimensionality.
+Thus depth helps to reduce the size exponentially.
+Thus deep networks scale exponentially better with dimension than shallow ones.
+Hence deep networks are exponentially more efficient tools than shallow ones.
+Hence deep networks are much more computationally efficient than shallow ones.
+So deep networks perform better than shallow networks in approximating this class.
+Hence three hidden layers are provably better than one.
+This yields an exponential gap in size between deep and shallow networks.
 """
 
 NOT_ASSERTIONS = """
@@ -201,6 +253,70 @@ So the deep network has a smaller Lipschitz constant than the shallow one.
 So the proof for deep networks is cheaper than for shallow networks.
 The lesson covers when single-layer vs multi-layer architectures are needed.
 Seen on a poster:\\n\\n- Hence deep networks are more efficient than shallow ones.
+So deep networks have smaller weights.
+So deep networks have exponentially smaller weights than shallow ones.
+Hence shallow networks need larger weights than deep ones.
+Hence shallow networks need exponentially larger coefficients than deep ones.
+Hence deep networks get by with smaller parameter norms than shallow ones.
+Hence deep networks have exponentially smaller gradients than shallow ones.
+Thus deep networks have a provably smaller Lipschitz constant than shallow networks.
+Thus deep networks have a smaller Lipschitz constant.
+So deep networks have fewer symmetries.
+So deep networks have strictly fewer symmetries than shallow ones.
+So deep networks need exponentially fewer samples than shallow ones.
+So deep networks need fewer iterations.
+Hence the Lipschitz constant of a deep network is smaller than that of a shallow network.
+Hence the output variance of deep networks is exponentially smaller than that of shallow ones.
+Hence the margin is smaller for deep networks than for shallow ones.
+Hence the weights of the deep network are smaller than those of a shallow network.
+Hence the condition number of shallow networks is larger than that of deep ones.
+So deep networks are smaller in norm than shallow ones.
+So deep networks are better conditioned than shallow ones.
+So deep networks are better at extrapolating than shallow ones.
+So deep networks are better suited to pipelining than shallow ones.
+So deep networks are cheaper to verify than shallow ones.
+So shallow networks are more expensive to evaluate than deep ones.
+So deep networks are more energy efficient than shallow ones.
+So deep networks are exponentially more sample efficient than shallow ones.
+So deep networks beat shallow ones in terms of calibration.
+So deep networks are superior to shallow ones as regards privacy.
+So deep networks are more effective at suppressing noise than shallow ones.
+So deep networks have a lower sample complexity than shallow ones.
+So deep networks have a lower Rademacher complexity than shallow ones.
+So deep networks have a strictly lower generalisation error than shallow ones.
+So deep networks have a smaller estimation error than shallow ones.
+So gradient descent converges faster for deep networks than for shallow ones.
+So the gradient of a deep network decays exponentially faster than that of a shallow one.
+So depth helps with conditioning.
+So depth helps optimisation.
+Hence depth matters for the implicit bias.
+Hence depth reduces the number of spurious minima.
+Hence depth reduces the size of the weights.
+Hence deep networks are exponentially more sensitive than shallow ones.
+Hence deep networks amplify noise exponentially, unlike shallow ones.
+So deep networks are exponentially harder to invert than shallow ones.
+So deep networks are exponentially slower to evaluate than shallow ones.
+Hence deep networks have a smaller spectral gap than shallow ones.
+Hence shallow networks have a larger basin of attraction than deep ones.
+Hence shallow networks have larger margins.
+Hence shallow networks are weaker regularisers than deep ones.
+So deep networks are a better model of the cortex than shallow ones.
+So deep networks have a stronger inductive bias.
+Thus the deep network is smaller than $1$ on the cube.
+Thus the output of the deep network is smaller.
+Hence deeper networks have smaller errors, by the bound above.
+So a deep network with fewer layers also works.
+Hence deep networks are efficient, and shallow networks are simple.
+Thus deep networks can be converted efficiently into shallow ones.
+Thus deep networks efficiently emulate shallow networks.
+Therefore deep networks inherit the advantages of shallow networks.
+Hence the number of regions grows exponentially for deep networks, as we now compare with shallow ones.
+So the depth is needed only to store the carry.
+Hence three layers are needed in our construction.
+Hence an extra layer is required to clip the output.
+So the second layer helps to remove the bias.
+Therefore the second hidden layer is smaller than the first.
+So depth matters less than width in this bound.
 """
 
 SUPPORT = """
@@ -284,6 +400,33 @@ I proved yesterday that one hidden layer won't do.
 Nothing with two layers and polynomial width gets close.
 Removing even one layer makes the width explode.
 Without the extra layers the error stays at $1/4$.
+For one hidden layer the width cannot be subexponential.
+A shallow network that does as well has exponential width.
+The width of any such two-layer network grows like $2^{k}$.
+Shallow networks are stuck at the rate $N^{-2}$.
+Theorem 3 shows that this is not achievable with one hidden layer.
+With a single hidden layer, $2^k$ units are both necessary and sufficient.
+Let $g$ be a one-hidden-layer network of width $m$. Then $\\|f-g\\|_1 \\ge \\frac14 - m2^{-k}$.
+Let $g$ have one hidden layer and $m$ units. It has at most $m$ kinks. The target has $2^k$.
+Let $m$ be the width of a shallow approximant. Counting gives $m > 2^{k-1}$.
+Write $S(\\epsilon)$ for the least size of a shallow approximant.\\n\\n$$S(\\epsilon) \\geq c\\,\\epsilon^{-1/2}.$$
+A shallow net needs $\\Omega(n)$ units to pass the input through unchanged.
+The dense one-layer network provably needs $2^k$ units.
+The obvious shallow network has $2^k$ units, and nothing smaller works.
+The naive shallow network uses $2^k$ units. This is optimal.
+A shallow network exists, and width $2^k$ is the least that works.
+One hidden layer can do it, and width $2^k$ is necessary.
+Shallow networks approximate it, but only at exponential cost.
+Every shallow network of polynomial size is uncorrelated with the target.
+The correlation of the target with any single neuron is at most $2^{-k}$, so sums of few neurons do not fit it.
+Appendix C rules out small shallow networks.
+By the result of Yarotsky (2017, Theorem 6), fixed depth needs polynomially many units.
+For depth two the communication argument gives $2^{k/2}$.
+We complement this with a matching impossibility result at depth 2.
+A single hidden layer has to spend one neuron on each of the $2^k$ teeth.
+For shallow networks, $\\liminf_N N^2 E_N(f) > 0$.
+If $N < 2^k$, a network with one hidden layer and $N$ units misclassifies a sixth of the points.
+Shallow networks suffer from the curse of dimensionality on this very target (Lemma 4).
 """
 
 NO_SUPPORT = """
@@ -348,6 +491,12 @@ def test_a_shallow_lower_bound_supports_the_claim(lint, passage):
 @pytest.mark.parametrize("passage", lines(NO_SUPPORT))
 def test_what_only_resembles_a_lower_bound_does_not(errors, passage):
     assert [rule for rule, _ in errors(BUILT + passage + "\n\n# Result" + CLAIMED)] == ["upper-bound-only"]
+
+
+def test_a_soft_hyphen_hides_no_word(errors):
+    claimed = CLAIMED.replace("shallow", "shal\xadlow")
+    assert errors(BUILT + claimed) == [("upper-bound-only", 5)]
+    assert errors(f"{BUILT}Every shal\xadlow network needs $2^k$ units.{claimed}") == []
 
 
 @pytest.mark.parametrize("remark", ["Our construction makes $2^k$ pieces.", "The sawtooth has $2^k$ teeth."])

@@ -1,9 +1,9 @@
+import json
 import pkgutil
 
 import pytest
 
 from prover.notes import rules
-from prover.notes.suppressions import SUPPRESSIBLE
 
 IGNORE = "prover: ignore false-arithmetic: from the novel"
 
@@ -44,4 +44,10 @@ def test_a_comment_shown_as_code_is_no_comment(lint):
 
 
 def test_every_rule_on_notes_can_be_suppressed():
-    assert {module.name.replace("_", "-") for module in pkgutil.iter_modules(rules.__path__)} == set(SUPPRESSIBLE)
+    assert {module.name.replace("_", "-") for module in pkgutil.iter_modules(rules.__path__)} == set(rules.NAMES)
+
+
+def test_a_comment_does_not_silence_the_rest_of_a_cell_that_is_one_line_of_its_file(lint):
+    cell = {"cell_type": "markdown", "source": f"<!-- {IGNORE} -->\n$2 + 2 = 5$\n\n$3 + 3 = 7$"}
+    report = lint(json.dumps({"cells": [cell]}), "a.ipynb")
+    assert [found.message[:7] for found in report.diagnostics] == ["`3 + 3`"]

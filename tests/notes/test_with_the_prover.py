@@ -58,6 +58,7 @@ def test_a_claim_block_supports_the_prose(check):
         ("with $O(k)$ units suffices", r"has $\log_2(\text{width}) \geq k - 3$", True),
         ("with $O(k)$ units suffices", r"needs $\Omega(k)$ bits for each of its weights", True),
         ("with O(d^2) units suffices", "needs Ω(d log d) units", False),
+        ("with at most $O(n^3)$ units suffices", r"has at least $\Omega(n^2)$ units", False),
         ("with at most $3k$ units suffices", "needs at least $12k$ units", False),
         ("with $O(k)$ units suffices", "with few units has error at least $1/k$", True),
     ],

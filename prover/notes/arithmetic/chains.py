@@ -5,24 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from prover.notes.glance import ANCHOR, DIGIT, FUNCTION, NAMED_NUMBER, RELATION
+from prover.notes.glance import ANCHOR, DIGIT, FUNCTION, NAMED_NUMBER
 from prover.notes.note import MATHS, Formula, Note, Range
-from prover.notes.vocabulary import Vocabulary
+from prover.notes.relations import RELATION, SIGNS
+from prover.notes.vocabulary import ARITHMETIC
 
-ARITHMETIC = Vocabulary("arithmetic")
-
-SIGNS = {
-    spelling: sign
-    for sign, spellings in {
-        "=": "=",
-        "≈": r"≈ ≃ ≅ ~= \approx \simeq \doteq",
-        "<": r"< \lt",
-        ">": r"> \gt",
-        "<=": r"<= ≤ ⩽ \le \leq \leqslant",
-        ">=": r">= ≥ ⩾ \ge \geq \geqslant",
-    }.items()
-    for spelling in spellings.split()
-}
 _STRUCTURE = re.compile(
     rf"""(?P<same_line>\\\\(?:\[\w+\])?(?:\s|&|\\q?quad)*+(?={RELATION}|[-+]|\\(?:times|cdot))
            | (?:[-+]|\\times|\\cdot)[\s{{}}]*\\\\[\s&]* | (?:&|\\q?quad)(?:\s|&|\\q?quad){{0,80}}+(?={RELATION}|[-+]))
@@ -64,6 +51,10 @@ class Comparison:
     in_prose: bool = False
     continues: bool = False
 
+    @property
+    def extent(self) -> Range:
+        return Range(self.left.start, self.right.end)
+
 
 def find_comparisons(note: Note) -> Iterator[Comparison]:
     return (comparison for comparison in _candidates(note) if not _is_cut_short(note, comparison))
@@ -71,7 +62,7 @@ def find_comparisons(note: Note) -> Iterator[Comparison]:
 
 def _is_cut_short(note: Note, comparison: Comparison) -> bool:
     """By HTML that is part of the sum, or by code that the reader hid, as in `\\texttt{f}(3) + 1 = 7`."""
-    start, end = comparison.left.start, comparison.right.end
+    start, end = comparison.extent
     before = note.text[max(0, start - 12) : start]
     hidden = before.endswith(" ") and note.text[start] == "(" and not note.source[note.origin(start - 1)].isspace()
     return bool(hidden or _HTML_BEFORE.search(before) or _HTML_AFTER.match(note.text, end))

@@ -10,6 +10,7 @@ from prover.notes.arithmetic.spelling import NUMBER
 _RUNNING_TOTAL = re.compile(r"([\d.,]+)\s*(?:[-+*/×·÷−]|\\times|\\cdot|\\div)")
 _LOOSE_QUOTIENT = re.compile(r"([^/()]+)/([^/()]+)")
 _ONLY_GROWS = re.compile(r"(?:[\s+*×·⋅^(){}]|\\times|\\cdot|[1-9]\d{0,18}(?!\d))+")
+_BINARY = re.compile(r"([01]{1,200})\.?([01]{0,200})")
 _FLOAT_PRECISION = 1e-9  # after many operations
 _PREFIXES = [f"{base}^{power}" for power in (1, 2, 3, 4) for base in (1000, 1024)]
 
@@ -39,7 +40,7 @@ def _readings(comparison: Comparison, left: str, right: str, slip: Slip) -> Iter
         yield "as a running total", left, total[1]
     if comparison.in_prose and (dash := re.match(r"[\d.]* ?[-–] (.+)", left)):  # try 2 - 3 * 4 = 12
         yield "after its dash", dash[1], right
-    if "1" in left and not re.search("[2-9.]", left + right):  # 101 + 11 = 1000
+    if "1" in left and not re.search("[2-9]", left + right):  # 101 + 11 = 1000, and 0.1 + 0.1 = 1.0
         yield "in binary", _from_binary(left), _from_binary(right)
     if comparison.sign not in ("=", "≈"):
         return
@@ -64,4 +65,4 @@ def _holds(left: str, sign: str, right: str) -> bool:
 
 
 def _from_binary(text: str) -> str:
-    return re.sub("[01]{1,200}", lambda digits: str(int(digits[0], 2)), text)
+    return _BINARY.sub(lambda digits: f"({int(digits[1] + digits[2], 2)}/{2 ** len(digits[2])})", text)

@@ -141,7 +141,7 @@ def _parse(text: str) -> Iterator[_Side]:
 
 
 def _unrolled(term: Term, args: list[Term]) -> Term:
-    """A sum or product with numbers for limits, written out."""
+    """A sum or product with numbers for limits, written out, so that each of its terms is seen to be defined."""
     if term.op not in ("sum", "product"):
         return term if tuple(args) == term.args else apply(term.op, *args)
     index, first, last, body = args
@@ -153,10 +153,10 @@ def _unrolled(term: Term, args: list[Term]) -> Term:
 
 
 def _may_hold(a: _Side, sign: str, b: _Side) -> bool:
-    if sign in (">", ">="):
-        return _may_hold(b, sign.replace(">", "<"), a)
+    if sign in (">", "≥"):
+        return _may_hold(b, "<" if sign == ">" else "≤", a)
     excess = _ball(a.poly - b.poly)
-    if sign in ("<", "<="):
+    if sign in ("<", "≤"):
         return not (excess > a.spread(places=2) + b.spread(places=2) or (sign == "<" and excess.is_zero()))
     if not abs(excess) > 0 or _rounds_to(a, b) or _rounds_to(b, a):
         return True

@@ -29,12 +29,19 @@ _KNOWN = re.compile(
 )
 _SERIES = re.compile(r"\\(?:sum|prod)(?:\\limits)?_\{([a-z]) ?=")
 _NUMERIC = re.compile(r"[-+*/^_!%.,|()\[\]{}\s\d⁰¹²³⁴-⁹⁺⁻₀-₉¼-¾⅐-⅞×·⋅∗÷−–√⌈⌉⌊⌋π]+")
-# Cycles, vectors, ideals and classes; numerals with a leading zero; a remainder; a percentage added to an amount;
-# a Legendre symbol; bars that would change nothing, and so are some other norm.
 _NOT_ARITHMETIC = re.compile(
-    r"^(?:\s*[(\[][\d ]+[)\]])+\s*(?:\^|$)|(?<!sqrt)\[\d+\]|(?<![xnt])[(\[]-?\d+(?:,-?\d{1,2})+[)\]]"
-    r"|% ?[\d(]|(?<![\d.,{^])(?<!\d )0\d|^[^%]*\d\s*[-+−]\s*[\d.]+%"
-    r"|^(?:\\left)?\(\s*\\[td]?frac[-\d\s{}]+(?:\\right)?\)$|^\|[^-−|]*\|$|\.\.\."
+    r"""^(?:\s*[(\[][\d ]+[)\]])+\s*(?:\^|$)                      # cycles
+      | (?<!sqrt)\[\d+\]                                          # a class
+      | (?<![xnt])[(\[]-?\d+(?:,-?\d{1,2})+[)\]]                  # a vector or an ideal
+      | %\ ?[\d(]                                                 # a remainder
+      | (?<![\d.,{^])(?<!\d\ )0\d                                 # a numeral with a leading zero
+      | ^[^%]*\d\s*[-+−]\s*[\d.]+%                                # a percentage added to an amount
+      | ^(?:\\left)?\(\s*\\[td]?frac[-\d\s{}]+(?:\\right)?\)$     # a Legendre symbol
+      | ^\|[^-−|]*\|$                                             # bars that would change nothing: some other norm
+      | ^\(\d+\.\d+\)$                                            # the number of an equation
+      | ^\d+/\d+/\d+$                                             # a split or a date
+      | \.\.\.""",
+    re.VERBOSE,
 )
 
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d\d(?=,))*(?:,\d{3})+(?!\d)")

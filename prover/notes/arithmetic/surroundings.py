@@ -6,9 +6,10 @@ from functools import cached_property
 from string import punctuation
 from typing import TYPE_CHECKING, NamedTuple
 
-from prover.notes.arithmetic.chains import ARITHMETIC, Comparison
+from prover.notes.arithmetic.chains import Comparison
 from prover.notes.note import Block, Note, Range
 from prover.notes.sentences import sentences
+from prover.notes.vocabulary import ARITHMETIC
 
 if TYPE_CHECKING:
     from prover.notes.arithmetic.recompute import Slip
@@ -16,12 +17,18 @@ if TYPE_CHECKING:
 _LONGEST_SEQUEL = 160  # characters
 _REACH = 600  # characters of a long paragraph that count as near
 _MODULUS = re.compile(r"(?:mod(?:ulo|ulus)?|GF|[ZFℤ𝔽]\}?[_/])[ ({$~\\]*(\d{1,19})")
-_SHAPE = re.compile(r"[\d\s()*·]*(?:(?:×|\\times| \* |\\cdot)[\d\s()]+)+")
+_SHAPE = re.compile(r"[\d\s()]++(?:(?:[×*·⋅]|\\times|\\cdot)[\d\s()]++)+")
 _QUOTED = re.compile(r"(?:(?<![^\s(])\"|[“‘]|(?<!`)``(?!`))[^\"”’'\n]{0,60}$")
 
 
 def _words(text: str) -> str:
     return " ".join(text.lower().split())
+
+
+def _may_be_converted(unit: str, ratio: float) -> bool:
+    """No two units of time are within a factor of three."""
+    in_time = ARITHMETIC.duration.fullmatch(unit) and not 1 / 3 < ratio < 3
+    return bool(in_time or unit in ("%", "°") or ARITHMETIC.scale.fullmatch(unit))
 
 
 class _Wording(NamedTuple):
@@ -54,27 +61,27 @@ class Surroundings:
 
     def excuse(self, comparison: Comparison, left: str, right: str, slip: "Slip") -> str:
         """Why the comparison is not to be taken at face value, or nothing."""
-        note, start, end = self.note, comparison.left.start, comparison.right.end
+        note, (start, end) = self.note, comparison.extent
         index = note.block_index(start)
         block = note.blocks[index] if index >= 0 else Block(start, end)
         frame = _words(" ".join((*block.frame, *block.columns)))
-        reach = max(note.blocks[index - 1].start if index > 0 else 0, start - _REACH), min(block.end, end + _REACH)
-        unit = comparison.unit.lower().rstrip("²³")
-        if unit in ("%", "°") or ARITHMETIC.scale.fullmatch(unit):
+        earlier = note.blocks[index - 1].start if index > 0 else 0
+        nearby = note.text[max(earlier, start - _REACH) : min(block.end, end + _REACH)]
+        if _may_be_converted(comparison.unit.lower().rstrip("²³"), slip.ratio):
             return "its result has a unit"
-        if ARITHMETIC.duration.fullmatch(unit) and not 1 / 3 < slip.ratio < 3:
-            return "its result has a unit"
-        if ARITHMETIC.other_system.search(_words(f"{frame} {note.text[slice(*reach)]}")) or self._is_congruence(slip):
+        if ARITHMETIC.other_system.search(_words(f"{frame} {nearby}")) or self._is_congruence(slip):
             return "it may be meant in another number system"
         if _SHAPE.fullmatch(left) and _SHAPE.fullmatch(right) and re.search(r"×|times| \* ", right):
             return "it may speak of shapes"
         is_small = not re.search(r"\.|\d{3}|10\^", f"{left} {right}")
         wording = self._wording(block, start, end)
-        if ARITHMETIC.unasserted_frame.search(frame) or wording.is_mention:
+        is_inequality = comparison.sign not in ("=", "≈")
+        is_unmet = is_inequality and ARITHMETIC.unmet.search(f"{wording.before} § {wording.after}")
+        if ARITHMETIC.unasserted_frame.search(frame) or wording.is_mention or is_unmet:
             return "it is supposed, quoted or denied"
         if 0.95 < slip.ratio < 1.05 and ARITHMETIC.rounded.search(f"{wording.before} {wording.after}"):
             return "it is said to be rounded"
-        if is_small and wording.may_be_absurd(is_inequality=comparison.sign not in ("=", "≈")):
+        if is_small and wording.may_be_absurd(is_inequality):
             return "it may be meant to be absurd"
         return ""
 

@@ -13,10 +13,10 @@ from prover.notes.depth.claims import Claim, find_claims, may_hold_claims
 from prover.notes.depth.links import Link
 from prover.notes.depth.passages import Passage, passages
 from prover.notes.depth.sources import Sources
-from prover.notes.depth.stance import STANCE
 from prover.notes.note import Note
 from prover.notes.project import Project
 from prover.notes.readers.notebook import BrokenNotebook
+from prover.notes.vocabulary import STANCE
 
 _MOST_LINKED_NOTES = 200
 _FURTHEST_LINK = 2  # a record cites a source, whose reading note holds the bound
@@ -105,7 +105,7 @@ class Argument:
         return self._cited_or_formal or _first_support(siblings) or self._linked_support(self.sources.links)
 
     def support_in(self, passage: Passage) -> Support:
-        return Support(self.path, passage.span.line, passage.note.text[passage.start : passage.end])
+        return Support(self.path, passage.span.line, passage.written)
 
     @property
     def _is_void(self) -> bool:

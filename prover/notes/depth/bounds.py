@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
-from prover.notes.depth.claims import CLAIMS, Claim
+from prover.notes.depth.claims import Claim
 from prover.notes.depth.passages import Passage
-from prover.notes.depth.stance import STANCE
-from prover.notes.vocabulary import Vocabulary
+from prover.notes.vocabulary import BOUNDS, CLAIMS, STANCE
 
-BOUNDS = Vocabulary("bounds")
 _SIDE_CARRIES = 3  # sentences, from one paragraph of a section into the next
 
 Side = Literal["deep", "shallow", ""]

@@ -7,9 +7,7 @@ from functools import cache
 
 from prover.notes.depth.passages import Passage
 from prover.notes.depth.wording import plain
-from prover.notes.vocabulary import Vocabulary
-
-CITATIONS = Vocabulary("citations")
+from prover.notes.vocabulary import CITATIONS
 
 _SOURCE = re.compile(r'^\s*source\s+"([^"(]+)\(\d{4}\),?\s*([^",]*)[^"]*"', re.MULTILINE | re.IGNORECASE)
 _SHALLOW_LOWER = re.compile(
@@ -45,11 +43,10 @@ class Paper:
 
 @cache
 def library() -> list[Paper]:
-    from importlib.resources import files
+    from prover.graph.imports import library_names, library_source  # slow to import
 
     papers = []
-    for file in sorted(files("prover.claims").iterdir(), key=str):
-        text = file.read_text(encoding="utf-8") if file.name.endswith(".claim") else ""
+    for text in (library_source(name).text for name in library_names()):
         if source := _SOURCE.search(text):
             authors = re.findall(r"\w[\w ]*\w", re.sub(r"\band\b|\bet al\b", ",", _fold(source[1])))
             title = _fold(source[2])

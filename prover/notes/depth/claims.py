@@ -9,9 +9,8 @@ from prover.notes.depth.passages import LONGEST_ARGUMENT, Passage, passages
 from prover.notes.depth.stance import doubts
 from prover.notes.glance import mentions_merit_of_depth
 from prover.notes.note import Note, Range
-from prover.notes.vocabulary import Vocabulary
-
-CLAIMS = Vocabulary("claims")
+from prover.notes.typography import folded
+from prover.notes.vocabulary import CLAIMS
 
 
 @dataclass(frozen=True)
@@ -30,13 +29,13 @@ def find_claims(sentences: Iterable[Passage]) -> Iterator[Claim]:
 
 def may_hold_claims(note: Note) -> bool:
     """A first look, at the few blocks that speak of depth. It spares most notes from being cut into sentences."""
-    blocks = (block for block in note.blocks if mentions_merit_of_depth(note.text[block.start : block.end].lower()))
+    blocks = (block for block in note.blocks if mentions_merit_of_depth(folded(note.text[block.start : block.end])))
     return bool(note.macros) or any(_worded(passages(note, blocks, {})))
 
 
 def _worded(sentences: Iterable[Passage]) -> Iterator[tuple[Passage, re.Match[str], bool]]:
     for passage in sentences:
-        if passage.block.kind != "field" and mentions_merit_of_depth(passage.text.lower()):
+        if passage.block.kind != "field" and mentions_merit_of_depth(folded(passage.text)):
             concluded = any(map(CLAIMS.conclusion.search, (passage.words, *passage.frame[:1])))
             if found := _assertion(passage, concluded):
                 yield passage, found, concluded
@@ -51,9 +50,7 @@ def _assertion(passage: Passage, concluded: bool) -> re.Match[str] | None:
         return None
     if (concluded or CLAIMS.strength.search(words)) and (found := CLAIMS.implication.search(words)):
         return found
-    if concluded and "^" not in words and (found := CLAIMS.hardness.search(words)):
-        return found
-    return CLAIMS.contrast.search(words) if concluded and not CLAIMS.parity.search(words) else None
+    return CLAIMS.hardness.search(words) if concluded and "^" not in words else None
 
 
 def _follows_only_constructions(passage: Passage) -> bool:

@@ -30,9 +30,13 @@ class Passage:
     before: "Passage | None" = field(default=None, repr=False)
     after: "Passage | None" = field(default=None, repr=False)
 
+    @property
+    def written(self) -> str:
+        return self.note.text[self.start : self.end]
+
     @cached_property
     def text(self) -> str:
-        return expand(self.note.text[self.start : min(self.end, self.start + _LONGEST_SENTENCE)], self.macros)
+        return expand(self.written[:_LONGEST_SENTENCE], self.macros)
 
     @cached_property
     def words(self) -> str:

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from prover.kernel.terms import Term, number, replace, subterms, variable
 from prover.notes.depth.bounds import Bound
 from prover.notes.depth.wording import wording
-from prover.notes.vocabulary import Vocabulary
+from prover.notes.vocabulary import RATES
 from prover.syntax.errors import Unreadable
 from prover.syntax.expressions import parse_expression
 from prover.syntax.printer import text
 
-RATES = Vocabulary("rates")
-
 _OPENS = r"(?:\}|\\!|\\left|\\[bB]igl?)*\s*(?=\()"
-_CUES = {
-    "upper": re.compile(rf"(?P<order>(?<![A-Za-z])(?<!tilde )(?<!tilde\{{)O{_OPENS})|\\leq?\b|≤|<=|at most"),
-    "lower": re.compile(rf"(?P<order>(?:Ω|Θ|\\?(?:Omega|Theta)){_OPENS})|\\geq?\b|≥|>=|at least"),
+_ORDERS = {"upper": r"(?<![A-Za-z])(?<!tilde )(?<!tilde\{)O", "lower": r"(?:Ω|Θ|\\?(?:Omega|Theta))"}
+_LIMITS = {"upper": r"\\leq?\b|≤|<=|at most", "lower": r"\\geq?\b|≥|>=|at least"}
+_CUES = {  # in "at least Ω(n)", the order alone is the cue
+    kind: re.compile(rf"(?P<order>{order}{_OPENS})|(?:{_LIMITS[kind]})(?![ $]*{order})")
+    for kind, order in _ORDERS.items()
 }
 _FORMULA = re.compile(r"\s*\$?((?:\\[,;! ]|(?!\\q?quad|\\[\])]|[.,;](?!\d)| (?!log|exp|sqrt)[a-z]{2})[^$|])+)")
 _CONSTANT = re.compile(r"[cC](?:_\w+)?'*")

@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from prover.notes.depth.bounds import BOUNDS, Bound
+from prover.notes.depth.bounds import Bound
 from prover.notes.depth.passages import Passage
 from prover.notes.depth.wording import plain
-from prover.notes.vocabulary import Vocabulary
-
-SETTINGS = Vocabulary("settings")
+from prover.notes.vocabulary import BOUNDS, SETTINGS
 
 _SECTIONS = "norm", "wide_class", "narrow_class", "function", "restriction", "lifted"
 _LETTER = re.compile(r"\b(?:on|for|over|class|in) \$?(?:\\in )?\\math(?:cal|scr) ?\{?([A-MP-Z])")
@@ -20,6 +18,9 @@ class Clash(NamedTuple):
     field: str
     of_bound: str
     of_claim: str
+
+    def __str__(self) -> str:
+        return f"the {self.field} differs. The lower bound is for {self.of_bound}, the claim for {self.of_claim}"
 
 
 @dataclass(frozen=True)

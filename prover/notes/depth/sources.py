@@ -6,11 +6,11 @@ from functools import cached_property
 
 from prover.notes import readers
 from prover.notes.depth import citations
-from prover.notes.depth.bounds import BOUNDS
 from prover.notes.depth.links import Link, document, find_links
 from prover.notes.depth.passages import Passage
 from prover.notes.note import Macro, Note
 from prover.notes.project import Project
+from prover.notes.vocabulary import BOUNDS
 
 _THEOREM_REFERENCE = re.compile(r"\\(?:[cC]|auto)?ref\{((?:th|lem|prop|cor)[^{},]*)")
 _LABEL = re.compile(r"\\label\{([^{}]*)\}")
@@ -37,7 +37,7 @@ class Sources:
         return [link for passage in self._leaning for link in self.links_in(passage)]
 
     def links_in(self, passage: Passage) -> list[Link]:
-        return list(find_links(self.note.text[passage.start : passage.end], self.path, self.project))
+        return list(find_links(passage.written, self.path, self.project))
 
     @cached_property
     def citation_of_a_separation(self) -> Passage | None:

@@ -9,9 +9,7 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from prover.notes.depth.passages import LONGEST_ARGUMENT, Passage
-from prover.notes.vocabulary import Vocabulary
-
-STANCE = Vocabulary("stance")
+from prover.notes.vocabulary import CLAIMS, MERIT, STANCE
 
 _QUOTED_LINE = re.compile(r"^[ \t]*>(?!=)", re.MULTILINE)
 _HIGHLIGHT = re.compile(r"\[!|\*\*")  # a callout or a labelled box, which only looks like a quotation
@@ -44,17 +42,17 @@ def doubts(passage: Passage, claim: re.Match[str], concluded: bool) -> Iterator[
         yield "it is not plainly the writer's own assertion"
     if STANCE.one_construction.search(words, claim.start()) or _names_one_network(passage):
         yield "it compares particular constructions"
-    proved = STANCE.strength.search(words)
+    proved = CLAIMS.strength.search(words)
     if STANCE.experiment.search(clause) or (not proved and _is_beside_an_experiment(passage, concluded)):
         yield "it reports an experiment"
-    if not proved and STANCE.other_merit.search(clause + rest):
+    if MERIT.other_respect.search(clause + rest) or (not proved and _is_on_another_topic(passage, clause + rest)):
         yield "it is not about size"
 
 
 def _is_vouched_for(earlier: str, opening: str, claim: str, concluded: bool) -> bool:
     """By the opening of its own clause, and by the label, if any, from which a colon leads to that clause."""
     opening = _ENUMERATOR.sub("", opening)
-    if earlier.endswith(":") and not STANCE.concluding.match(opening) and not _heralds(earlier):
+    if earlier.endswith(":") and not CLAIMS.conclusion.match(opening) and not _heralds(earlier):
         return False
     bare = " ".join(f"{STANCE.aside.sub('', opening).replace(',', ' ')} § {claim}".split())
     if STANCE.plain.match(bare) or STANCE.vouched.search(bare):
@@ -85,6 +83,12 @@ def _is_beside_an_experiment(passage: Passage, concluded: bool) -> bool:
     if passage.after and passage.after.block is passage.block and not concluded:
         nearby.append(passage.after)
     return any(STANCE.experiment.search(near.words) for near in nearby)
+
+
+def _is_on_another_topic(passage: Passage, claim: str) -> bool:
+    reason = passage.before.words if passage.before else ""
+    carried_over = MERIT.other_quantity.search(reason) and not MERIT.specific.search(f"{reason} {claim}")
+    return bool(carried_over or MERIT.other_topic.search(claim))
 
 
 def _names_one_network(passage: Passage) -> bool:

@@ -1,20 +1,25 @@
-"""One file a rule."""
+"""One file a rule, named after it. Its `check` yields what it finds."""
+
+from collections.abc import Iterator
 
 from prover.notes.depth.argument import Argument
-from prover.notes.note import Note
-from prover.notes.project import Project
-from prover.notes.review import Review
-from prover.notes.rules import big_o_as_lower_bound, missing_support, refuted, setting_mismatch, upper_bound_only
-from prover.notes.rules.false_arithmetic import check as check_arithmetic
-
-__all__ = ["check_arithmetic", "check_depth"]
+from prover.notes.review import Finding
+from prover.notes.rules import (
+    big_o_as_lower_bound,
+    false_arithmetic,
+    missing_support,
+    refuted,
+    setting_mismatch,
+    upper_bound_only,
+)
 
 _ON_ASSERTED_CLAIMS = big_o_as_lower_bound, missing_support, setting_mismatch, refuted
+_ALL = false_arithmetic, upper_bound_only, *_ON_ASSERTED_CLAIMS
+NAMES = sorted(rule.__name__.rpartition(".")[2].replace("_", "-") for rule in _ALL)
 
 
-def check_depth(path: str, note: Note, project: Project, review: Review) -> None:
-    argument = Argument(path, note, project)
-    upper_bound_only.check(argument, review)
+def check_depth(argument: Argument) -> Iterator[Finding]:
+    yield from upper_bound_only.check(argument)
     if argument.asserted:
         for rule in _ON_ASSERTED_CLAIMS:
-            rule.check(argument, review)
+            yield from rule.check(argument)

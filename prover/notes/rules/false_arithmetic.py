@@ -1,6 +1,7 @@
 """An equation or inequality between numbers is false."""
 
 import re
+from collections.abc import Iterator
 
 from prover.findings import Diagnostic, Fix, Skip
 from prover.notes.arithmetic.chains import Comparison, find_comparisons
@@ -8,19 +9,19 @@ from prover.notes.arithmetic.spelling import NUMBER, closed
 from prover.notes.arithmetic.surroundings import Surroundings
 from prover.notes.macros import expand
 from prover.notes.note import Note, Range
-from prover.notes.review import Review
+from prover.notes.review import Checked, Finding
 
 WHAT = "equations"
 _CONSTANT = re.compile(r"\\pi|π|(?<![\dA-Za-z])e(?![A-Za-z])")
-_RELATIONS = {"<": "less than", ">": "greater than", "<=": "at most", ">=": "at least"}
+_RELATIONS = {"<": "less than", ">": "greater than", "≤": "at most", "≥": "at least"}
 
 
-def check(note: Note, review: Review) -> None:
+def check(note: Note) -> Iterator[Finding]:
     surroundings = Surroundings(note)
     for comparison in find_comparisons(note):
         left, right = (closed(expand(side.of(note.text), note.macros)) for side in (comparison.left, comparison.right))
         if left and right and _is_calculation(left, comparison.sign, right):
-            _check_one(note, comparison, left, right, surroundings, review)
+            yield from _check_one(comparison, left, right, surroundings)
 
 
 def _is_calculation(left: str, sign: str, right: str) -> bool:
@@ -32,32 +33,30 @@ def _is_calculation(left: str, sign: str, right: str) -> bool:
     return bool(decimal or evaluates) or not _CONSTANT.search(f"{left} {right}")
 
 
-def _check_one(
-    note: Note, comparison: Comparison, left: str, right: str, surroundings: Surroundings, review: Review
-) -> None:
+def _check_one(comparison: Comparison, left: str, right: str, surroundings: Surroundings) -> Iterator[Finding]:
     # These bring in the parser and the kernel.
     from prover.notes.arithmetic.conventions import convention
     from prover.notes.arithmetic.recompute import Unchecked, recompute
 
-    span = note.span(comparison.left.start, comparison.right.end)
+    note = surroundings.note
     try:
         slip = recompute(left, comparison.sign, right)
         for defence in (surroundings.excuse, convention):
             if slip and (excuse := defence(comparison, left, right, slip)):
                 raise Unchecked(excuse)
     except Unchecked as reason:
-        review.skipped.append(Skip(span, WHAT, str(reason)))
+        yield Skip(note.span(*comparison.extent), WHAT, str(reason))
         return
-    review.checked[WHAT] += 1
+    yield Checked(WHAT)
     if slip:
-        review.diagnostics.append(_diagnostic(note, comparison, (left, slip.left), (right, slip.right)))
+        yield _diagnostic(note, comparison, (left, slip.left), (right, slip.right))
 
 
 def _diagnostic(note: Note, comparison: Comparison, left: tuple[str, str], right: tuple[str, str]) -> Diagnostic:
     def value_of(side: tuple[str, str]) -> str:
         return f"`{' '.join(side[0].split())[:200]}` is {side[1]}"
 
-    span = note.span(comparison.left.start, comparison.right.end)
+    span = note.span(*comparison.extent)
     computed = [side for side in (left, right) if not NUMBER.fullmatch(side[0])]
     if comparison.sign in _RELATIONS:
         message = f"{left[1]} is not {_RELATIONS[comparison.sign]} {right[1]}"

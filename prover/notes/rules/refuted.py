@@ -1,5 +1,6 @@
 """The note gives both rates as formulas, and they do not separate."""
 
+from collections.abc import Iterator
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,7 @@ from prover.findings import Diagnostic, Remark
 from prover.notes.depth.argument import Argument
 from prover.notes.depth.bounds import Bound
 from prover.notes.project import Project
-from prover.notes.review import Review
+from prover.notes.review import Checked, Finding
 
 if TYPE_CHECKING:
     from prover.notes.depth.rates import Rate
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 _MOST_BOUNDS = 4
 
 
-def check(argument: Argument, review: Review) -> None:
+def check(argument: Argument) -> Iterator[Finding]:
     lowers = [bound for bound in argument.supporting_bounds if bound.is_quantified]
     uppers = argument.deep_upper_bounds
     if not lowers or not uppers or len(lowers) + len(uppers) > _MOST_BOUNDS or argument.outside_support:
@@ -23,7 +24,7 @@ def check(argument: Argument, review: Review) -> None:
     deep, shallow = _all_rates(uppers), _all_rates(lowers)
     if not deep or not shallow or len({rate.variable for rate in deep + shallow}) > 1:
         return
-    review.checked["pairs of rates"] += 1
+    yield Checked("pairs of rates")
     if all(_fail_to_separate(upper, lower, argument.project) for upper, lower in product(deep, shallow)):
         remarks = tuple(
             Remark(bound.passage.span, f"the {side} bound")
@@ -35,7 +36,7 @@ def check(argument: Argument, review: Review) -> None:
         advice = "the shallow lower bound must outgrow the deep upper bound, at equal accuracy"
         for claim in argument.asserted:
             span = claim.passage.span
-            review.diagnostics.append(Diagnostic(span, "refuted", message, advice, remarks=remarks))
+            yield Diagnostic(span, "refuted", message, advice, remarks=remarks)
 
 
 def _all_rates(bounds: list[Bound]) -> "list[Rate]":

@@ -2,14 +2,16 @@
 
 import posixpath
 from bisect import bisect_left
+from collections.abc import Iterator
 from textwrap import shorten
 
 from prover.findings import UPPER_BOUND_ONLY, Diagnostic, Remark, Skip
 from prover.notes.depth.argument import Argument, Support
-from prover.notes.depth.bounds import BOUNDS, Bound
+from prover.notes.depth.bounds import Bound
 from prover.notes.depth.claims import Claim
 from prover.notes.depth.passages import Passage
-from prover.notes.review import Review
+from prover.notes.review import Checked, Finding
+from prover.notes.vocabulary import BOUNDS
 
 WHAT = "depth claims"
 _HELP = "state or cite a lower bound for shallow networks, on the same target and in the same norm; or claim less"
@@ -18,17 +20,17 @@ _MOST_REMARKS = 3  # of each kind
 _LONGEST_QUOTE = 160
 
 
-def check(argument: Argument, review: Review) -> None:
-    review.skipped += [Skip(claim.passage.span, WHAT, claim.doubt) for claim in argument.claims if claim.doubt]
+def check(argument: Argument) -> Iterator[Finding]:
+    yield from (Skip(claim.passage.span, WHAT, claim.doubt) for claim in argument.claims if claim.doubt)
     for claim in argument.asserted:
         if support := _support(claim, argument):
-            review.supported.append(Remark(claim.passage.span, _credit(support, argument.path)))
+            yield Remark(claim.passage.span, _credit(support, argument.path))
         elif doubt := _possible_support(claim, argument):
-            review.skipped.append(Skip(claim.passage.span, WHAT, doubt))
+            yield Skip(claim.passage.span, WHAT, doubt)
             continue
         else:
-            review.diagnostics.append(_diagnostic(claim, argument))
-        review.checked[WHAT] += 1
+            yield _diagnostic(claim, argument)
+        yield Checked(WHAT)
 
 
 def _support(claim: Claim, argument: Argument) -> Support | None:
@@ -80,7 +82,7 @@ def _diagnostic(claim: Claim, argument: Argument) -> Diagnostic:
         "upper-bound-only",
         f"{UPPER_BOUND_ONLY}: {fault}",
         _HELP,
-        "error" if uppers and not distant else "warning",
+        severity="error" if uppers and not distant else "warning",
         remarks=tuple(Remark(*remark) for remark in sorted(says.items()) if remark[0] != span),
     )
 

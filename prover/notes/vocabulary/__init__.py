@@ -54,3 +54,15 @@ class Vocabulary:
 
     def _compile(self, alternatives: list[str]) -> re.Pattern[str]:
         return re.compile(f"{_EDGE}{_either(alternatives, self._name)}{_EDGE}")
+
+
+ARITHMETIC = Vocabulary("arithmetic")
+BOUNDS = Vocabulary("bounds")
+CITATIONS = Vocabulary("citations")
+CLAIMS = Vocabulary("claims")
+GLANCE = Vocabulary("glance")
+MERIT = Vocabulary("merit")
+RATES = Vocabulary("rates")
+SETTINGS = Vocabulary("settings")
+STANCE = Vocabulary("stance")
+WORDING = Vocabulary("wording")
