@@ -10,7 +10,7 @@ from functools import lru_cache, partial, reduce
 
 from flint import fmpq, fmpz
 
-from prover.kernel.errors import Rejected
+from prover.kernel.errors import Rejected, TooLarge
 from prover.kernel.polys import (
     BINDERS,
     MAX_BITS,
@@ -29,6 +29,7 @@ from prover.kernel.polys import (
 
 MAX_EXPANDED_TERMS = 60
 MAX_UNROLLED = 2_000
+MAX_NESTED_UNROLLED = 50_000
 MAX_EXACT_FACTORIAL = 20_000
 PI = atom("pi").poly
 
@@ -67,7 +68,9 @@ def exp(p: Poly) -> Poly:
 
 @lru_cache(maxsize=1 << 12)
 def _log_of_integer(n: fmpz) -> Poly:
-    return total(atom("log", lift(fmpq(factor))).poly * count for factor, count in n.factor_smooth(15, -1))
+    # `factor_smooth` also tests what is left for being prime, which takes seconds on a huge number.
+    factors = n.factor_smooth(15, -1) if n.bit_length() < 20_000 else n.factor(trial_limit=3_500)
+    return total(atom("log", lift(fmpq(factor))).poly * count for factor, count in factors)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -174,12 +177,26 @@ def hold(p: Poly) -> Poly:
     return atom("hold", p).poly
 
 
+@lru_cache(maxsize=1 << 12)
+def _inner_terms(p: Poly, guess: int, longest: int) -> int:
+    """How many terms the sums inside p may be written out to. A range of no known length counts as `guess`."""
+    most = 1
+    for a in p.atoms:
+        length = whole(a.args[2] - a.args[1]) if a.op in BINDERS else 1
+        length = guess if length is None else length if length < longest else 1
+        most = max([most, *(length * _inner_terms(arg, guess, longest) for arg in a.args)])
+    return most
+
+
 def over_range(op: str, index: Poly, first: Poly, last: Poly, body: Poly) -> Poly:
     """The sum or product of the body, for each integer index from first to last."""
     if not (j := index.atom) or not j.integer:
         raise Rejected(f"{index} cannot be the index of a {op}")
     low, high = whole(first), whole(last)
-    if low is not None and high is not None and high - low < (MAX_UNROLLED if body.free <= {j} else 12):
+    longest = MAX_UNROLLED if body.free <= {j} else 12
+    if low is not None and high is not None and high - low < longest:
+        if (high - low) * _inner_terms(body, high - low, longest) > MAX_NESTED_UNROLLED:
+            raise TooLarge(f"sums or products inside one another have more than {MAX_NESTED_UNROLLED:,} terms")
         values = [substitute(body, {j: lift(i)}) for i in range(low, high + 1)]
         return total(values) if op == "sum" else math.prod(values, start=ONE)
     # Naming the index after the depth of the body makes sums that differ only in its name equal.

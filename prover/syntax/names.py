@@ -15,7 +15,7 @@ GREEK = {
 }
 _SPELLINGS = {**GREEK, "eps": "ε", "varepsilon": "ε", "vartheta": "θ", "varphi": "φ", "varrho": "ρ"}
 _WORD = re.compile(r"\\?([A-Za-z]+)")
-_DECORATION = re.compile(r"\\(?:text|mathrm|rm|mathit)\b|[{}\s]")
+_DECORATION = re.compile(r"\\(?:text|mathrm|rm|mathit)\b(?=\s*[{\w\\])|[{}\s]")
 _LETTER = re.compile(r"([^\W\d_])(?:_(\w+))?'*")
 
 

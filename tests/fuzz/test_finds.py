@@ -5,6 +5,12 @@ import json
 import pytest
 from targets import check
 
+from prover.kernel.errors import TooLarge
+from prover.kernel.formulas import positive
+from prover.kernel.functions import log, over_range, variable
+from prover.kernel.intervals import Enclosure
+from prover.kernel.polys import ONE, lift
+
 SLIP = "\n\n$2 + 2 = 5$\n"
 CLAIM = ". Deep networks need $O(n)$ units, so deep networks beat shallow networks."
 NOTES = {
@@ -18,12 +24,17 @@ NOTES = {
     "a status of colons": ("a.md", "---\nstatus" + ":" * 100_000 + "\n---"),
     "claim lines and comments": ("a.md", "```claim\n#\n```\n<!---->\n" * 5_000),
     "a long first word": ("a.md", "8" * 300 + CLAIM),
+    "a product of logarithms": ("a.md", "$" + "\\log(5075)" * 300 + " = 3$"),
+    "the logarithm of a huge number": ("a.md", "$\\log(3^{200000} + 2) = 3$"),
     "a long number": ("a.md", "$1 + " + "1" * 19_000 + " = 3$"),
 }
 CLAIMS = {
     "digits between commas": "show max(" + "1," * 20_000 + ") > 0",
     "a run of logarithms": "show " + "log_2" * 20_000 + "(2) > 0",
     "a base of many lowered digits": "show log" + "₁" * 5_000 + "(2) > 0",
+    "a style with nothing to style": "show 1 < 2 \\text x + \\text",
+    "sums inside one another": "show sum(sum(sum(1/(i+j+k) for i = 1..1999) for j = 1..1999) for k = 1..1999) < 5",
+    "sums up to one another": "show sum(sum(sum(i for i = 1..j) for j = 1..k) for k = 1..1999) < 5",
     "two long lists": "let {0} < {0}".format(", ".join(f"a{i}" for i in range(3_000))),
 }
 
@@ -46,6 +57,23 @@ def test_the_rest_of_a_note_is_checked(found, name, text):
 def test_the_rest_of_a_claim_file_is_read(found, line):
     first, second = found("a.claim", f"{line}\nshow unknown > 0")
     assert first in (("syntax", 1), ("too-large", 1)) and second == ("unknown-name", 2)
+
+
+def test_the_logarithm_of_a_huge_number_keeps_all_its_factors():
+    small, rest = lift(2**10 * 7), lift(3**20_000 + 4)
+    assert log(small * rest * small) - log(rest) == 2 * log(small)
+    assert log(lift(6**20_000)) == 20_000 * log(lift(6))
+    assert Enclosure({}).confirms(positive(log(rest) - 21_972))
+
+
+def test_sums_inside_one_another_are_written_out_up_to_the_limit():
+    def triangle(side):
+        return over_range("sum", k, ONE, lift(side), over_range("sum", i, ONE, k, ONE))
+
+    i, k = variable("i", integer=True).poly, variable("k", integer=True).poly
+    assert triangle(20) == lift(210)
+    with pytest.raises(TooLarge):
+        triangle(230)
 
 
 def test_half_of_a_surrogate_pair_is_never_quoted(found):

@@ -1,5 +1,6 @@
 """Decide one comparison with the kernel's arithmetic, giving the writer the benefit of every rounding."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ _PRECISION = 256
 _MOST_SPELLINGS = 16
 _MOST_ROUNDED = 40
 _LONGEST_SUM = 10_000  # operations, once it is written out
+_MOST_TERMS = 10_000  # of a product of logarithms or roots, once it is multiplied out
 _LITERAL = re.compile(
     r"[\s{(]*+[-−+]?\s*+(?P<digits>\d*\.?\d+)(?P<scale>[eE][-+]?\d+|\s*(?:\\times|\\cdot|[×·*⋅])\s*10(?:\^[-−{(\d)}]+|[⁻⁰¹²³⁴-⁹]+))?"
     r"(?:/100\))?[\s})]*"
@@ -49,6 +51,12 @@ def _ball(poly: Poly) -> arb:
     return low.union(high)
 
 
+def _swells(term: Term) -> bool:
+    products = (part.args for part in subterms(term) if part.op == "mul")
+    counts = ([len(meaning.value(factor).terms) or 1 for factor in args if factor.op != "number"] for args in products)
+    return any(math.prod(each) > _MOST_TERMS for each in counts)
+
+
 def _arb(value: Fraction) -> arb:
     return arb(fmpq(value.numerator, value.denominator))
 
@@ -60,7 +68,7 @@ class _Side:
 
     @cached_property
     def poly(self) -> Poly:
-        if not all(map(Enclosure({}).confirms, meaning.domain(self.term))):
+        if _swells(self.term) or not all(map(Enclosure({}).confirms, meaning.domain(self.term))):
             raise Unchecked("its value is undefined or too large")
         return meaning.value(self.term)
 
