@@ -1,22 +1,48 @@
-"""Find a hidden constant without naming its value: if f = O(g) in a limit, then some K has f <= K g eventually."""
+"""Find the constant that an O or an Ω hides."""
+
+import math
+from collections.abc import Sequence
 
 from prover.kernel import formulas as fm
 from prover.kernel import functions as fn
 from prover.kernel.formulas import LIMITS, Formula
 from prover.kernel.meaning import big_o
-from prover.kernel.polys import ONE, ZERO, Atom, Poly
+from prover.kernel.polys import ONE, ZERO, Atom, Poly, by_key, lift
 from prover.kernel.rules import Step
 from prover.search import steps
-from prover.search.algebra import grouped
+from prover.search.algebra import INEQUALITIES, grouped
 from prover.search.bounds import drafts
-from prover.search.bounds.drafts import Named, instantiate, need
-from prover.search.bounds.inversion import looks_negative
+from prover.search.bounds.drafts import Drafts, Named, instantiate, need
+from prover.search.bounds.inversion import looks_negative, reciprocal, solve
 from prover.search.bounds.knowledge import Knowledge
 from prover.search.limits import magnitudes
 
+LARGE_FACTOR = 1000
 
-def some_constant(known: Knowledge, wanted: Formula, constant: Atom) -> Step | None:
-    """A draft of "for some constant > 0, wanted", when `wanted` is a limit of an inequality that is linear in it."""
+
+def constants(known: Knowledge, k: Atom, allowed: Formula, needs: Sequence[Formula]) -> Drafts:
+    """That some allowed k meets the needs: the one that balances the last of them, or one that is extreme enough."""
+    wanted, last = fm.both(allowed, *needs), needs[-1] if needs else fm.nonnegative(ZERO)
+
+    def at(value: Poly) -> Step:
+        return steps.witness(fm.exists(k, wanted), value, need(fm.instance(wanted, {k: value})))
+
+    sign = last.body if last.op in LIMITS else last
+    balanced = solve(sign.poly + 1, k, ONE) if sign.op in INEQUALITIES else None
+    yield at(balanced if balanced and balanced.free <= last.free else ONE)
+    if len(needs) == 1 and (found := _unnamed(known, last, k)):
+        yield found
+    elif needs:
+        others = sorted(wanted.free - {k}, key=by_key)
+        large = math.prod((x.poly + reciprocal(x.poly) for x in others), start=lift(LARGE_FACTOR))
+        yield from (at(large), at(reciprocal(large)))
+
+
+def _unnamed(known: Knowledge, wanted: Formula, constant: Atom) -> Step | None:
+    """A draft of "for some constant > 0, wanted", when `wanted` is a limit of an inequality that is linear in it.
+
+    It names no value: if f = O(g) in a limit, then some K has f <= K g eventually.
+    """
     if wanted.op not in LIMITS or wanted.body.op != "nonnegative":
         return None
     terms = grouped(wanted.body.poly, lambda a: constant in a.free)

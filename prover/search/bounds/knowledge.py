@@ -106,17 +106,16 @@ class Knowledge:
                     yield rate, shape.accuracy, size
 
     def sizes(self, curve: Curve, accuracy: Poly | None, upper: bool, size: Poly | None = None) -> Drafts:
-        """Bounds on the size at points that may serve for this accuracy, or failing that, for this size."""
+        """Bounds on the size at points that may serve for this accuracy, and then for this size."""
         for rate, reached, value in self.size_rates(curve, upper):
             points: list[Poly | None] = [None]
             if x := rate.variable:
-                aims = [(reached, accuracy, fn.ceil)]
-                if reached != x.poly or not accuracy:
-                    aims.append((value, size, fn.floor))
+                just_past = size if upper or size is None or x.integer else size + 1
+                aims = [(reached, accuracy, fn.ceil), (value, just_past, fn.floor)]
                 solved = [(solve(p, x, aim), rounded) for p, aim, rounded in aims if aim is not None]
                 found = [rounded(point) if x.integer else point for point, rounded in solved if point is not None]
                 points = [near for point in found or [x.poly] for near in rate.near(point, upper != x.integer)]
-            for step in map(rate.at, points):
+            for step in map(rate.at, dict.fromkeys(points)):
                 if (shape := Reach.of(step.conclusion) or Whenever.of(step.conclusion)) and shape.curve == curve:
                     yield step
 

@@ -7,13 +7,13 @@ from itertools import zip_longest
 from prover.kernel import formulas as fm
 from prover.kernel import functions as fn
 from prover.kernel.formulas import LIMITS, Formula
-from prover.kernel.polys import ONE, ZERO, Poly
+from prover.kernel.polys import ONE, Poly
 from prover.kernel.rules import Step
 from prover.search import steps
 from prover.search.algebra import INEQUALITIES, at
 from prover.search.bounds import drafts
 from prover.search.bounds.drafts import Drafts, Named, instantiate, need
-from prover.search.bounds.hidden import some_constant
+from prover.search.bounds.hidden import constants
 from prover.search.bounds.inversion import looks_negative, plainer, ratio, reciprocal, solve
 from prover.search.bounds.knowledge import Knowledge
 from prover.search.bounds.rates import last_integer
@@ -98,13 +98,14 @@ def sufficient_sizes(known: Knowledge, curve: Curve, accuracy: Poly, upper: bool
 def _reach(known: Knowledge, goal: Reach) -> Drafts:
     """Some size suffices: by a bound on the size, at a size that a bound on the error gives, or in the limit."""
     curve, accuracy, cap, _ = goal
-    for reaches in known.sizes(curve, accuracy, upper=True):
+    for reaches in known.sizes(curve, accuracy, upper=True, size=cap):
         yield from widened(known, reaches, goal)
     if cap is None and not curve.parameters:
         yield from _finite(known, goal)
     sizes = [] if cap is None else [last_integer(cap, goal.strict)]
     for size in sufficient_sizes(known, curve, accuracy):
         sizes.append(size if size.value is None else fn.maximum(size, ONE))
+    sizes += [size * 2 for size in sizes[1:] if cap is not None and size.free]  # with room, a limit is easier to see
     formula = goal.formula
     for size in dict.fromkeys(sizes):
         for draft in prove(known, fm.instance(formula.body, {formula.bound: size})):
@@ -206,6 +207,17 @@ def _beaten(known: Knowledge, shape: Whenever, size: Poly, suffices: Step, goal:
             slack = [(ONE, need(fm.positive(factor)))] if reach.strict and not exact else []
             higher = steps.combine(gap, (ONE, large, need(fm.positive(factor))), *cancels, *slack)
             yield from widened(known, reaches, reach, higher=higher)
+    if factor.value is not None and reach.accuracy == shape.accuracy:
+        yield from _same_size(known, shape.curve, size, suffices, reach)
+
+
+def _same_size(known: Knowledge, other: Curve, size: Poly, suffices: Step, goal: Reach) -> Drafts:
+    """A size that suffices for the other curve does for one that is no higher there."""
+    formula, (at_least_one, enough) = goal.formula, steps.parts(suffices)
+    _, wanted, within = fm.instance(formula.body, {formula.bound: size}).parts
+    for no_higher in prove(known, fm.nonnegative(other.at(size) - goal.curve.at(size))):
+        reached = steps.add_up(wanted, enough, no_higher)
+        yield steps.witness(formula, size, steps.conjoin(at_least_one, reached, need(within)))
 
 
 def _limit(known: Knowledge, goal: Formula) -> Drafts:
@@ -287,20 +299,10 @@ def _likely_accuracies(known: Knowledge) -> list[Poly]:
 
 
 def _constant(known: Knowledge, goal: Formula) -> Drafts:
-    """A hidden constant: the one that balances the last inequality, or else any that is large or small enough."""
     k = known.fresh(goal.bound)
     body = fm.instance(goal.body, {goal.bound: k.poly})
     for draft in prove(known, body):
         open_needs = [f for f in drafts.needs(draft) if k in f.free and f is not body.parts[0]]
-        last = open_needs[-1] if open_needs else fm.nonnegative(ZERO)
-        sign = last.body if last.op in LIMITS else last
-        balanced = solve(sign.poly + 1, k, ONE) if sign.op in INEQUALITIES else None
-        wanted = fm.both(body.parts[0], *open_needs)
-        existence = fm.exists(k, wanted)
-        value = balanced if balanced and balanced.free <= last.free else ONE
-        proofs = [steps.witness(existence, value, need(fm.instance(wanted, {k: value})))]
-        if len(open_needs) == 1 and (found := some_constant(known, last, k)):
-            proofs.append(found)
-        for proof in proofs:
+        for proof in constants(known, k, body.parts[0], open_needs):
             facts = {part.conclusion: part for part in steps.parts(steps.named_witness(proof, k))}
             yield steps.obtain(proof, k, steps.witness(goal, k.poly, drafts.fill(draft, facts.get)))

@@ -84,6 +84,9 @@ def _establish(scope: Scope, f: Formula, facts: list[Step]) -> Attempt:
                 return None
             parts.append(step)
         return steps.conjoin(*parts)
+    if f.op == "implies" and scope.limit.bound not in f.parts[0].free and scope.outside.at_once(f.parts[0]):
+        reached = yield from _establish(scope, f.parts[1], facts)
+        return reached and steps.discharge(f, reached)
     with suppress(Unknown):
         if step := by_growth(scope, f):
             return step
