@@ -112,6 +112,12 @@ def test_a_closed_pipe_ends_quietly(start):
     assert (process.stderr.read(), process.wait()) == ("", 141)
 
 
+def test_no_output_at_all_is_named(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    output = cli("check")
+    assert (output.code, output.err) == (2, "prover: standard output is closed\n")
+
+
 def test_a_terminal_that_knows_only_ascii(start, files):
     files({"é.claim": "let β > 0\nshow β < 0"})
     process = start("é.claim", PYTHONIOENCODING="ascii")
