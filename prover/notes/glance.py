@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from prover.notes.relations import RELATION
+from prover.notes.relations import RELATION, SIGNS
 from prover.notes.vocabulary import GLANCE
 
 DIGIT = "0-9⁰¹²³⁴-⁹¼-¾⅐-⅞"
@@ -18,16 +18,19 @@ ANCHOR = re.compile(
 )
 NAMED_NUMBER = re.compile(r"\\(?:newcommand|def)\{?(\\[A-Za-z]+)\}?\{[\d.,]+\}")
 _ADDRESS = re.compile(r"prover ?:|(?:```|~~~)\W{0,3}claim")
+_SIGN_STARTS = dict.fromkeys(spelling[0] for spelling in SIGNS)
 _NEARBY = 120  # characters
 
 
 def may_compare(source: str) -> bool:
-    return bool(ANCHOR.search(source) or NAMED_NUMBER.search(source))
+    has_sign = any(first in source for first in _SIGN_STARTS)  # far quicker than the search that it may spare
+    return has_sign and bool(ANCHOR.search(source) or NAMED_NUMBER.search(source))
 
 
 def may_address_us(lowered: str) -> bool:
     """By a claim block or a suppression comment."""
-    return ("prover" in lowered or "claim" in lowered) and bool(_ADDRESS.search(lowered))
+    fenced = ("`" in lowered or "~" in lowered) and "claim" in lowered
+    return (fenced or "prover" in lowered) and bool(_ADDRESS.search(lowered))
 
 
 def may_claim(lowered: str) -> bool:

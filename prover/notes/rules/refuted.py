@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING
 from prover.findings import Diagnostic, Remark
 from prover.notes.depth.argument import Argument
 from prover.notes.depth.bounds import Bound
+from prover.notes.depth.claims import Claim
+from prover.notes.depth.wording import plain
 from prover.notes.project import Project
 from prover.notes.review import Checked, Finding
+from prover.notes.vocabulary import RATES
 
 if TYPE_CHECKING:
     from prover.notes.depth.rates import Rate
@@ -20,6 +23,8 @@ def check(argument: Argument) -> Iterator[Finding]:
     lowers = [bound for bound in argument.supporting_bounds if bound.is_quantified]
     uppers = argument.deep_upper_bounds
     if not lowers or not uppers or len(lowers) + len(uppers) > _MOST_BOUNDS or argument.outside_support:
+        return
+    if not _are_comparable([*lowers, *uppers], argument.asserted):
         return
     deep, shallow = _all_rates(uppers), _all_rates(lowers)
     if not deep or not shallow or len({rate.variable for rate in deep + shallow}) > 1:
@@ -37,6 +42,13 @@ def check(argument: Argument) -> Iterator[Finding]:
         for claim in argument.asserted:
             span = claim.passage.span
             yield Diagnostic(span, "refuted", message, advice, remarks=remarks)
+
+
+def _are_comparable(bounds: list[Bound], claims: list[Claim]) -> bool:
+    """As many neurons may have more weights, and words may add to a formula."""
+    counts_weights = {bool(RATES.weights.search(plain(bound.passage.text).lower())) for bound in bounds}
+    sentences = [*(bound.passage for bound in bounds), *(claim.passage for claim in claims)]
+    return len(counts_weights) == 1 and not any(RATES.qualified.search(sentence.words) for sentence in sentences)
 
 
 def _all_rates(bounds: list[Bound]) -> "list[Rate]":
