@@ -85,7 +85,8 @@ def atom(op: str, *args: "Poly", name: str = "", integer: bool = False) -> Atom:
 
 
 def monomial(factors: tuple[tuple[Atom, Rational], ...]) -> Monomial:
-    key = tuple([(a, n) if isinstance(n, int) else (a, n.p, n.q) for a, n in factors])  # an fmpq hashes slowly
+    # An atom in the key would never be freed, as it holds its own monomial. An fmpq hashes slowly.
+    key = tuple([(id(a), n) if isinstance(n, int) else (id(a), n.p, n.q) for a, n in factors])
     return _monomials.get(key) or _monomials.setdefault(key, Monomial(factors))
 
 

@@ -1,6 +1,8 @@
 """What the normal form works out, what it leaves alone, and what it can see of a quantity at a glance."""
 
+import gc
 import math
+import weakref
 
 import pytest
 from flint import fmpq
@@ -141,3 +143,33 @@ def test_a_huge_power_of_a_prime_is_not_written_out():
     assert fn.power(TWO, 1000).value == 2**1000 and fn.exp(fn.log(TWO) * -1000).value == fmpq(1, 2**1000)
     assert fn.power(TWO, MAX_BITS * 3 // 4).value is None
     assert fn.factorial(lift(30)).value == math.factorial(30)
+
+
+def test_the_logarithm_of_a_huge_integer_is_that_of_its_factors():
+    assert fn.log(lift(6**10_000 * 7)) == fn.log(lift(6)) * 10_000 + fn.log(lift(7))
+
+
+@pytest.mark.parametrize("inner", ["fixed", "growing"])
+def test_sums_inside_one_another_are_limited_together(inner, monkeypatch):
+    def nested(side):
+        body = atom("sum", N, lift(3), J + 3 if inner == "growing" else lift(side + 3), J).poly
+        return fn.over_range("sum", J, lift(5), lift(side + 5), fn.exp(body) + 1)
+
+    monkeypatch.setattr(fn, "MAX_NESTED_UNROLLED", 100)
+    assert not nested(10).free
+    with pytest.raises(TooLarge):
+        nested(11)
+
+
+def test_a_sum_that_stays_closed_counts_as_one_term(monkeypatch):
+    monkeypatch.setattr(fn, "MAX_NESTED_UNROLLED", 10)
+    for body in lift(7), J, atom("sum", N, ZERO, lift(fn.MAX_UNROLLED), J).poly:
+        assert fn.over_range("sum", J, ZERO, lift(10), body)
+        with pytest.raises(TooLarge):
+            fn.over_range("sum", J, ZERO, lift(11), body)
+
+
+def test_an_atom_that_nothing_uses_is_freed():
+    passing = weakref.ref(fn.variable("passing"))
+    gc.collect()
+    assert passing() is None
