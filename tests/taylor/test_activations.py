@@ -24,6 +24,7 @@ MEANINGS = {
     "arctan": sympy.atan(t),
     **{name: getattr(sympy, name)(t) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "erf")},
     "t -> sin(sin(t) + t^2) exp(cos(t))": sympy.sin(sympy.sin(t) + t**2) * sympy.exp(sympy.cos(t)),
+    "t -> t/2^t": t / 2**t,
     "t -> t/(2 - t)^3": t / (2 - t) ** 3,
     "t -> (2 + arctan(t))^(1/3)": (2 + sympy.atan(t)) ** sympy.Rational(1, 3),
 }
@@ -154,6 +155,10 @@ def test_a_special_function_passes_on_the_conditions_inside_and_around_it():
     argument = series.T.poly
     assert positive(argument) in series.slope(fn.call("sin", fn.log(argument)))[1]
     assert positive(fn.call("sin", argument)) in series.slope(fn.log(fn.call("sin", argument)))[1]
+
+
+def test_a_variable_is_no_special_function():
+    assert series.slope(fn.variable("sin").poly * series.T.poly) == (fn.variable("sin").poly, [])
 
 
 def test_a_polynomial_part_ends_after_its_degree():

@@ -217,6 +217,7 @@ LOWER = {
     (LIST, ""): [("taylor rank", "product(r(i) + 1 for i = 1..n)", ALL, MONOMIAL)],
     ("monomial with exponents 2 for i = 3..n", ""): [("taylor rank", "3^(n - 2)", ALL, MONOMIAL)],
     ("polynomial x y z + u v w", ""): [("taylor rank", "14", "0 1 2 3", POLYNOMIAL)],
+    ("polynomial x y z w + s u v t", "- 2 t - (4/3) t^3"): [("taylor rank", "16", "2 4", POLYNOMIAL)],
     ("polynomial (x/2 + y/3)^3", ""): [("taylor rank", "4", "0 1 2 3", POLYNOMIAL)],
     ("polynomial x y + z^4", ""): [("waring rank", "6", "0 1 2 3 4", WARING), ("taylor rank", "2", "3 4", POLYNOMIAL)],
     ("polynomial x^2 y^2 + z^5", ""): [

@@ -1,7 +1,7 @@
 """The error of a composition is Σ δ_j Π_(k>j) K_k, and its sizes and depths add."""
 
 import pytest
-from stated import fields, last_node, term
+from stated import fields, last_node, resolved, term
 
 from prover.kernel import formulas as fm
 from prover.kernel import functions as fn
@@ -38,6 +38,20 @@ def test_a_constant_that_counts_must_be_stated(lines):
         compositions.total_error(stages(*lines))
 
 
+@pytest.mark.parametrize(
+    ("known", "spared"),
+    [("c > 0", False), ("c >= 0", True), ("c > 0 for p > 0", True), ("c > 0 at p = 1", True), ("c free of p", True)],
+)
+def test_a_constant_that_may_be_zero_is_not_raised_to_the_power_zero(known, spared):
+    own = "sum(c^i for i = 1..n)"
+    program = resolved(f"assume {known}", f"composition f:\n  n stages error {own}, lipschitz c")
+    node = program.nodes[-1]
+    error = compositions.total_error(node.stages)
+    found = compositions.sparing_zero(error, node.scope, program.symbols)
+    assert (found is not error) == spared
+    assert fn.substitute(value(found), {value(term("n")).atom: lift(2)}) == value(term("(c + c^2) (1 + c)"))
+
+
 def test_the_theorem_that_the_kernel_proves():
     goal, j = compositions.propagation_theorem(), compositions.STAGE
     drift, error, constant = (lambda i, name=name: fn.call(name, lift(i)) for name in ("drift", "δ", "K"))
@@ -54,6 +68,10 @@ def test_what_having_stages_says_of_their_constants():
         stages("n stages error p, lipschitz q, size m, depth k", "stage error ε, size N")
     )
     assert set(map(text, facts.links)) == {"p >= 0", "q >= 0", "n >= 1", "floor(n) = n", "m >= 0", "k >= 0"}
+
+
+def test_a_positive_number_of_units_needs_no_saying():
+    assert list(map(text, compositions.standing_facts(stages("stage error ε, size 1, depth -1")).links)) == ["-1 >= 0"]
 
 
 def test_the_error_is_bounded_at_the_accuracies_and_sizes_that_make_sense():

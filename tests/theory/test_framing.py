@@ -1,7 +1,7 @@
 """What enters a goal, in a limit or not, and what a proof of it is then said to rest on."""
 
 import pytest
-from stated import resolved, term
+from stated import resolved, statement, term
 
 from prover.kernel import functions as fn
 from prover.kernel.formulas import FALSE, at_infinity, both, forall, implies, integer, nonnegative, positive
@@ -9,6 +9,7 @@ from prover.kernel.meaning import value
 from prover.theory import curves
 from prover.theory.framing import Frame
 from prover.theory.premises import Premise, as_assumed, fields_of, restricts_variables
+from prover.theory.theorems import has_theorems
 
 P, Q, D = (value(term(name)) for name in "pqd")
 p, d = P.atom, D.atom
@@ -46,6 +47,11 @@ def test_a_function_brings_its_declaration_and_those_of_the_functions_in_that(li
     declared = {forall(t, positive(f - g - h)), forall(t, positive(g)), forall(t, integer(h))}
     for goal in filter(None, (found.goal, found.absurdity, found.ties)):
         assert {fact for fact in goal.hypotheses if fact.op == "forall"} == declared
+
+
+def test_a_theorems_constant_brings_the_declarations_that_it_refers_to():
+    facts = frame("some A > 0", "some B > A", "show B > 0").goal.hypotheses
+    assert positive(fn.variable("A").poly) in facts
 
 
 def test_a_hypothesis_on_a_moving_variable_must_last_and_is_then_given_in_the_limit():
@@ -103,7 +109,7 @@ def test_a_goal_on_curves_has_their_laws_and_trusts_their_nesting_if_it_is_used(
 def test_the_curves_are_known_for_a_definite_target_with_no_bound_assumed(target, premises, known):
     found = frame(SETTING.format(target), *premises, "show in s: deep size upper bound 3")
     found.premises.append(Premise(found.statement))  # a theorem, which assumes nothing
-    assert found.goal.known_curves == known
+    assert found.goal.known_curves == known and has_theorems(found.fields) == (target != "class F")
 
 
 QUANTITIES = "let f(t)", "let g(t)", "let h(t)", "assume p > 0", "assume q > 0"
@@ -123,6 +129,11 @@ def test_a_cited_result_is_used_at_other_arguments_only_under_the_hypotheses_on_
     assert found.goal.hypotheses == (positive(P), positive(Q), first, second) and found.says_all
     assert names(found.behind({second})) == ["two"]
     assert general(frame(*QUANTITIES, lines[-1], "show h(2) > 0")) == []
+
+
+def test_inside_a_limit_a_result_is_also_given_as_it_stands():
+    found = frame(*QUANTITIES, "cite it: f(p) > 0", "show eventually f(d) > 0 as d -> oo")
+    assert positive(fn.call("f", P)) in found.goal.hypotheses
 
 
 @pytest.mark.parametrize(
@@ -155,3 +166,9 @@ def test_a_cited_relation_may_be_outgrown(premise, fails):
     assert [goal.statement for _, goal in found.outgrown()] == ([at_infinity(d, fails)] if fails else [])
     assert not any(curves.occur_in(f) for _, goal in found.outgrown() for f in goal.hypotheses)
     assert not list(frame("let f(t)", premise, "show p > 0").outgrown())
+
+
+def test_a_result_that_assumes_nothing_is_never_outgrown():
+    found = frame(GROWING)
+    found.premises.append(Premise(statement("d < p")))
+    assert not list(found.outgrown())

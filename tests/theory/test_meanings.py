@@ -110,6 +110,7 @@ MEANINGS = {
     "deep error <= p at q = 2": lambda: every_size(le(deep(N), P), compare(Q, "=", ONE * 2)),
     "deep error/shallow error <= p": lambda: every_size(both(positive(shallow(N)), le(deep(N), P * shallow(N)))),
     "1/(deep error + 1) <= p": lambda: every_size(both(nonzero(deep(N) + 1), le(fn.inverse(deep(N) + 1), P))),
+    "p != 1/deep error": lambda: every_size(both(positive(deep(N)), nonzero(P * deep(N) - 1))),
     "p > 1/deep error": lambda: every_size(both(positive(deep(N)), positive(P * deep(N) - 1))),
     "deep size/shallow size <= log(q)": lambda: every_accuracy(
         both(positive(Q), positive(fn.log(Q)), *beats(E, fn.log(Q)))
@@ -219,6 +220,10 @@ def test_a_bound_that_is_shown_must_apply_in_the_end():
     assert meant("deep upper bound O(p N) for N < 9", as_goal=True) is some_constant(
         at_infinity(n, both(positive(9 - N), le(deep(N), H * P * N)))
     )
+    hidden = at_infinity(n, implies(positive(P), le(deep(N), H * P)))
+    assert Meaning(as_goal=True).formula(
+        replace(statement("deep upper bound O(N)"), term=term("p"), limit=Limit(term("N"), "oo"))
+    ) is some_constant(hidden)
     shown = meant("deep size upper bound O(3) for d < 9 and p > 0 at error 0 as d -> oo", as_goal=True)
     assert shown is implies(
         positive(P), some_constant(at_infinity(d, both(positive(9 - D), reaches(ZERO, le(M, H * 3)))))
@@ -261,6 +266,17 @@ def test_a_condition_throughout_a_range_of_accuracies():
     assert Meaning().formula(
         Throughout(statement("p > 0").links, statement("deep size upper bound 1 for ε < 1"))
     ) is every_accuracy(positive(P), positive(1 - E))
+
+
+def test_the_terms_of_a_claim_and_of_a_condition_are_in_sight():
+    assert statements.mentions(Separation(Limit(term("d"), "oo")), term("d"))
+    assert statements.mentions(Throughout(statement("p > 0").links, statement("deep upper bound N")), term("p"))
+
+
+def test_a_limit_along_the_curves_is_no_limit_of_the_line_unless_a_composition_shares_it():
+    along = statement("deep error -> 0 as N -> oo")
+    assert statements.limit_of(along) is None
+    assert statements.limit_of(replace(along, term=call(f"{ERROR_OF}f"))) == along.limit
 
 
 def test_a_symbol_that_does_not_fit_is_explained():

@@ -33,6 +33,7 @@ def use(node, **values):
         ("d > p", {d: SIZE, p: ACCURACY}, "N > ε"),
         ("eventually d > p as d -> oo", {d: n, p: d}, "eventually n > d as n -> oo"),
         ("eventually p > 1 as p -> oo", {p: d, q: d}, "eventually d > 1 as d -> oo"),
+        ("eventually 2 d > p as d -> oo", {p: ONE}, "eventually 2 d > 1 as d -> oo"),
         ("p free of q", {q: c, p: ONE}, "1 free of c"),
         ("deep error -> p as N -> oo", {p: ONE}, "deep error -> 1 as N -> oo"),
         ("deep size = O(p) as ε -> 0+", {p: ONE}, "deep size = O(1) as ε -> 0+"),
@@ -120,6 +121,8 @@ def test_an_assumed_relation_between_curves_restricts_no_variable():
 def test_a_probability_goes_with_its_event_to_other_values():
     (leaf,) = Support.assuming(last_node("cite it: p > 0\n  with probability at least 1 - p")).leaves
     assert list(map(text, leaf.at({p: q}).event)) == ["q > 0", "1 - q"] and not leaf.at({p: q}).reading
+    rate = Leaf(last_node("assume it: deep upper bound p N"))
+    assert rate.at({q: c}) == rate
 
 
 def test_thanks_keep_every_assumption_and_rule():
@@ -163,6 +166,7 @@ def test_a_rate_is_one_number():
     ("lines", "general"),
     [
         (["assume p > 0", "cite it: f(p) > 0"], True),
+        (["assume p > 0"], True),
         (["assume q free of d", "cite it: f(p) > 0"], True),
         ([CONDITION, "assume tame"], True),
         (["assume G(p) subset F", "cite it: f(p) > 0"], False),
@@ -207,6 +211,29 @@ def test_an_assumed_rate_at_another_value_is_a_hypothesis():
     assert carried(*lines, p="1") == [lines[1]] and carried(*lines, c="1") == []
 
 
+@pytest.mark.parametrize(
+    ("lines", "respecified"),
+    [
+        (["assume it in s: deep upper bound p d N"], "p=1"),
+        (["claim it in s:\n  deep upper bound p d N"], "p=1"),
+        (["lemma it:\n  assume one in s: deep upper bound p d N\n  show p > 0"], "p=1 p=c d=1"),
+        (["cite it in s: deep upper bound p d N"], ""),
+        (["composition it:\n  stage error p"], ""),
+    ],
+)
+def test_an_assumption_beneath_a_result_is_met_again_if_its_rate_changes(lines, respecified):
+    program = resolved("show result: 1 > 0", "setting s:\n  target function g(d)", "assume p < q", *lines)
+    leaf = [node for node in program.nodes if node.kind in ("assume", "bound", "cite", "composition")][-1]
+    result = program.labels["result"]
+    changes = [change.split("=") for change in ("p=1", "p=c", "d=1", "q=1")]
+    found = [
+        f"{x}={new}"
+        for x, new in changes
+        if leaf in premises.carried_hypotheses(use(result, **{x: new}), Support.assuming(leaf), result)
+    ]
+    assert " ".join(found) == respecified
+
+
 def demanded(*lines, **values):
     program = resolved(*lines)
     hypotheses = [node for node in program.nodes if node.kind == "assume"]
@@ -224,6 +251,7 @@ def demanded(*lines, **values):
 )
 def test_a_value_must_be_defined_and_of_its_variables_sort(lines):
     assert demanded(*lines, d="n", p="q", c="1/0") == demanded(*lines, p="n") == []
+    assert demanded(*lines, d="2 n") == ["floor(2 n) = 2 n"]
     assert demanded(*lines, d="q", p="1/q") == ["floor(q) = q", "1/q = 1/q"]
 
 
