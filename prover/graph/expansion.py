@@ -5,7 +5,7 @@ from itertools import chain
 from typing import TypeVar
 
 from prover.graph.context import Module, Refused
-from prover.graph.lookalikes import fixed_despite_subscript
+from prover.graph.lookalikes import fixed_despite_subscript, subscripts
 from prover.graph.model import ACCURACY, SIZE, Cause, Symbol, is_dummy, is_provided
 from prover.graph.scopes import Block, Definition, Meaning
 from prover.kernel.terms import Term, apply, call, fold, number, replace, subterms, variable
@@ -85,8 +85,6 @@ class Expander:
         if term.op == "call" and self._opaque(name):
             own = (SIZE if name.endswith("error") else ACCURACY,) if name in CURVES else map(self._term, term.args)
             return call(name, *own)
-        if (subscript := name.partition("_")[2]) in self._bound and not term.args and not self._is_defined(name):
-            raise self._refuse(name, "ambiguous", *fixed_despite_subscript(name, subscript))
         meaning = self._meaning(name)
         if isinstance(meaning, Cause):
             raise Refused(meaning)
@@ -94,10 +92,15 @@ class Expander:
             raise self._wrong_arguments(term, len(meaning.parameters))
         if isinstance(meaning, Definition):
             return self._expand(term, meaning)
+        if self._bound and "_" in name:
+            self._refuse_bound_subscript(name, term)
         return call(meaning.term.name, *map(self._term, term.args)) if term.args else meaning.term
 
-    def _is_defined(self, name: str) -> bool:
-        return isinstance(self._block.meaning(name), Definition)
+    def _refuse_bound_subscript(self, name: str, term: Term) -> None:
+        """`a_j` would not change with the j that this line binds, unless that is also one of its arguments."""
+        for own in subscripts(term.name, lambda known: known in self._bound or self._block.meaning(known)):
+            if own in self._bound and all(spelling(part.name) != own for part in subterms(*term.args)):
+                raise self._refuse(name, "ambiguous", *fixed_despite_subscript(spelling(term.name), own))
 
     def _expand(self, use: Term, definition: Definition) -> Term:
         size_before, depth_before, height_before = self._size, self._depth, self._sum_height
@@ -137,8 +140,8 @@ class Expander:
                 message = f"`{name}` was defined with another `{own}` than the one that is meant here"
                 help = f"give it an argument, as in `let {name}({own}) = …`, and write `{name}({own})`"
                 raise self._refuse(name, "ambiguous", message, help)
-            elif (subscript := own.partition("_")[2]) in self._bound and not part.args:
-                raise self._refuse(name, "ambiguous", *fixed_despite_subscript(own, subscript))
+            else:
+                self._refuse_bound_subscript(name, part)
         return replace(body, values) if values else body
 
     def _meaning(self, name: str) -> Meaning:

@@ -1,7 +1,7 @@
 """Names that a reader would take for something else, such as a constant that is written as if it varied."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from prover.graph.context import Module
 from prover.graph.model import Node, Symbol
@@ -16,6 +16,15 @@ _NAME = r"\\?[^\W\d_]\w*+(?:(?<=_)\{[^{}]*\})?'*"
 _ONE_INPUT = re.compile(r"[^\W\d_][0-9]*(?:_(?:[0-9]+|[^\W\d_]))?'*")
 _USUAL_INPUTS = "xyz"
 _NAME_OR_CALL = re.compile(rf"(?<![^\W\d])(?<!_)({_NAME})(?:(?:\\left)?\(\s*({_NAME})\s*(?:\\right)?\))?")
+
+
+def subscripts(name: str, is_known: Callable[[str], object]) -> list[str]:
+    """The known names that its subscript is, or is made of: d of `C_d'` and `C_2d`, and d and r of `C_{d r}`."""
+    subscript = spelling(name).partition("_")[2].rstrip("'")
+    if subscript and is_known(subscript):
+        return [subscript]
+    letters = [letter for letter in subscript if letter.isalpha()]
+    return letters if all(map(is_known, letters)) else []
 
 
 def fixed_despite_subscript(name: str, subscript: str) -> tuple[str, str]:

@@ -6,17 +6,21 @@ from prover.graph.margins import rising
 from prover.graph.model import ACCURACY
 from prover.kernel.terms import Term, apply, number, replace, variable
 from prover.syntax.formulas import Bound, Eventually, Limit, Relation, map_terms
-from prover.theory.statements import Statement, mentions
+from prover.theory.statements import Statement, limit_of, mentions
 
 _FAR = variable("t#far")
+_VANISHING = apply("div", number(1), apply("log", _FAR))  # no hidden constant lifts what is below this to 1
 
 
 def falls_below_one(bound: Statement) -> Iterator[Eventually]:
     """Statements that each make the bound impossible."""
-    if not isinstance(bound, Bound) or (bound.measure, bound.direction, bound.hidden) != ("size", "upper", None):
+    if not isinstance(bound, Bound) or (bound.measure, bound.direction) != ("size", "upper"):
+        return
+    if bound.hidden and not limit_of(bound):  # it speaks of small ε only
         return
     if mentions(bound.range, ACCURACY) and mentions(bound.term, ACCURACY) and not bound.at_error:
-        too_small = (*bound.range, Relation(ACCURACY, ">", number(0)), Relation(bound.term, "<", number(1)))
+        least = _VANISHING if bound.hidden else number(1)
+        too_small = (*bound.range, Relation(ACCURACY, ">", number(0)), Relation(bound.term, "<", least))
         for accuracy in _towards_the_end(bound.range):
             links = map_terms(too_small, lambda term: replace(term, {ACCURACY: accuracy}))  # noqa: B023
             yield Eventually(links, Limit(_FAR, "oo"))

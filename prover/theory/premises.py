@@ -1,11 +1,13 @@
 """A result as a later statement uses it: at other values, and with the hypotheses that it was made under."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
-from prover.graph.model import ACCURACY, SIZE, Node, Use
+from prover.graph.expansion import BINDS_BOTH
+from prover.graph.lookalikes import subscripts
+from prover.graph.model import ACCURACY, SIZE, Node, Use, is_input, is_let, is_provided
 from prover.graph.scopes import Scope, symbol_names
 from prover.kernel import terms
 from prover.kernel.terms import Term, apply
@@ -17,11 +19,12 @@ from prover.syntax.formulas import (
     Inclusion,
     Order,
     Relation,
+    Stage,
     Tends,
     map_terms,
     terms_in,
 )
-from prover.syntax.names import written
+from prover.syntax.names import spelling, written
 from prover.syntax.printer import text
 from prover.theory.goals import Lemma
 from prover.theory.meanings import at_its_point
@@ -77,10 +80,11 @@ def rates(node: Node) -> list[Term]:
 
 @dataclass(frozen=True)
 class Support:
-    """What a result rests on, and the rules that it trusts."""
+    """What a result rests on, the rules that it trusts, and the hypotheses on variables that its proof used."""
 
     leaves: tuple[Leaf, ...] = ()
     trusts: tuple[str, ...] = ()
+    hypotheses: tuple[Node, ...] = field(default=(), compare=False)
 
     @staticmethod
     def assuming(node: Node) -> "Support":
@@ -90,7 +94,17 @@ class Support:
     def of(parts: Iterable["Support"]) -> "Support":
         parts = list(parts)
         leaves = dict.fromkeys(leaf for part in parts for leaf in part.leaves)
-        return Support(tuple(leaves), tuple(dict.fromkeys(name for part in parts for name in part.trusts)))
+        trusts = dict.fromkeys(name for part in parts for name in part.trusts)
+        hypotheses = dict.fromkeys(node for part in parts for node in part.hypotheses)
+        return Support(tuple(leaves), tuple(trusts), tuple(hypotheses))
+
+    def at(self, values: Values, discharged: Collection[Node]) -> "Support":
+        leaves = (leaf.at(values) for leaf in self.leaves if leaf.node not in discharged)
+        return Support(tuple(leaves), self.trusts, tuple(node for node in self.hypotheses if node not in discharged))
+
+    @property
+    def chances(self) -> list[Term]:
+        return [leaf.event[1] for leaf in self.leaves if leaf.event]
 
     def misreadings(self) -> Iterator[tuple[Node, Term, list[Term]]]:
         """Each assumption whose rate was given a value, or two names, with that rate and what it was taken for."""
@@ -115,8 +129,9 @@ class Premise:
 
     def is_general(self, variables: list[Term]) -> bool:
         """Whether it holds at all their values that meet the relations assumed: nothing else singled these out."""
-        supposed = (h for node in self.nodes for h in (node, *node.scope.mentioning(None)) if h.kind == "assume")
-        singled_out = any(_touches(h, tuple(variables)) for h in supposed if not restricts_variables(h))
+        linked = (h for node in self.nodes for h in (node, *node.scope.about(terms_in(node.formula))))
+        supposed = (h for h in linked if h.kind == "assume" and not restricts_variables(h))
+        singled_out = any(isinstance(h.formula, FreeOf) or _touches(h, tuple(variables)) for h in supposed)
         return not self.local and not singled_out and all(leaf.is_general for leaf in self.support.leaves)
 
     def thanks_to(self, others: Iterable["Premise"], trusts: Iterable[str] = ()) -> "Premise":
@@ -146,7 +161,7 @@ def restricts_variables(node: Node) -> bool:
 def as_assumed(node: Node) -> Premise:
     """A hypothesis on the variables is part of what is proved, and an assumed inclusion says what the classes are."""
     free = restricts_variables(node) or (node.kind == "assume" and isinstance(node.formula, Inclusion))
-    support = Support() if free else Support.assuming(node)
+    support = Support(hypotheses=(node,)) if free else Support.assuming(node)
     return Premise(node.formula or Comparison(()), fields_of(node), (node,), support)
 
 
@@ -163,7 +178,7 @@ def substituted(part: T, values: Values) -> T:
     if isinstance(part, FreeOf) and values.get(part.variable, part.variable).op != "variable":
         raise Malformed(f"it speaks of the variable {written(part.variable.name)}, which can only be renamed")
     if composition_terms(part) and any(
-        written(x.name) in {"ε", "N"} - {written(new.name)} for x, new in values.items()
+        written(x.name) in BINDS_BOTH.keys() - {written(new.name)} for x, new in values.items()
     ):
         raise Malformed("the error of a composition is at the line's own ε and N, which cannot be given other values")
     fixed = tuple(at.left for at in part.at) if isinstance(part, Comparison) else part
@@ -187,6 +202,46 @@ def require_unentangled(use: Use, beneath: list[Node], user: Node) -> None:
     for composition in (each for each in nodes if each.stages and composition_terms(user.formula)):
         for x in (x for x in terms_of(tuple(fields_of(composition).values())) if x in use.values):
             raise Malformed(f"the error of `{composition.label}` is at its own {written(x.name)}")
+    for x, new in use.values.items():
+        if new.op != "variable" or spelling(new.name) != spelling(x.name):
+            for what in (what for each in nodes for what in _left_behind(each, x, use.values)):
+                raise Malformed(f"{what} would not follow the value given to {spelling(x.name)}")
+
+
+def _left_behind(node: Node, x: Term, values: Values) -> Iterator[str]:
+    """What a reader takes to go with a variable d: a setting's own d, a target `f_d`, and a constant `C_d`."""
+    own, setting, stated = spelling(x.name), tuple(fields_of(node).values()), (node.formula, node.stages)
+    names = [term.name for term in terms_of(stated) if not mentions(term, *values) and symbol_names([values[x]])]
+    if mentions(stated, x) and not mentions(setting, x):
+        names += [name.partition("@")[0] for value in setting for name in value.names]
+        if any(spelling(term.name) == own and not is_input(term.name) for term in terms_of(setting)):
+            yield f"its setting has another {own}, which"
+    yield from (f"`{written(name)}`" for name in names if own in subscripts(name, node.scope.block.meaning))
+
+
+def shared_with_stages(stages: tuple[Stage, ...], user: Node) -> dict[Term, Term]:
+    """The ε and the N of a composition's stages are those of the line that speaks of its error."""
+    shared = {}
+    for x in (x for x in (ACCURACY, SIZE) if mentions(stages, x) and not mentions(user.formula, x)):
+        name = written(x.name)
+        if is_let(meaning := user.scope.block.meaning(name)) and meaning.integer >= x.integer:
+            shared[x] = meaning.term
+        elif meaning and not is_provided(meaning):
+            declaration = "N: integer >= 1" if x is SIZE else "ε > 0"
+            raise Malformed(f"its stages bind {name}, so declare `let {declaration}`, and fix it with `at {name} = …`")
+    return shared
+
+
+def is_at_hidden_accuracy(node: Node, user: Node) -> bool:
+    """Whether a line about the error of a composition is at an ε or an N whose name the user's lemma has taken."""
+    block = user.scope.block
+    hides = any(written(x.name) in BINDS_BOTH for x in block.hidden)
+    return (
+        hides
+        and block.parent is not None
+        and node.scope.block is block.parent.block
+        and bool(composition_terms(node.formula))
+    )
 
 
 def substituted_fields(node: Node, values: Values) -> Fields:
@@ -197,6 +252,7 @@ def carried_hypotheses(use: Use, support: Support, user: Node) -> list[Node]:
     """Those that the premise was made under, unless they are in force where it is used and keep their variables.
 
     A curve may depend on any variable, so whatever rests on a bound or a composition carries all its hypotheses.
+    One that the proof used goes with the result even if nothing links the two: it may be one that cannot hold.
     """
     node, changed = use.node, tuple(use.values)
     if not changed and in_force(node, user.scope):
@@ -205,7 +261,9 @@ def carried_hypotheses(use: Use, support: Support, user: Node) -> list[Node]:
     if any(n.stages or about_curves(n.formula) for n in (node, *assumed)):
         made_under = node.scope.hypotheses()
     else:
-        made_under = node.scope.about(terms_in(tuple((n.formula, n.needs) for n in (node, *assumed))))
+        made_under = node.scope.about(
+            terms_in(tuple((n.formula, n.needs) for n in (node, *assumed, *support.hypotheses)))
+        )
     made_under += [leaf for leaf in assumed if leaf not in made_under and _is_respecified(leaf, use.values)]
     return [h for h in made_under if not user.scope.holds(h) or _touches(h, changed)]
 

@@ -276,10 +276,14 @@ def _may_hold(reason: Relation | Inclusion) -> bool:
 
 
 def nesting(fields: Fields, inner: Side, outer: Side) -> list[Statement] | None:
-    """The conditions on which each network of one side is, in this setting, a network of the other."""
+    """The conditions on which each network of one side is, in this setting, a network of the other.
+
+    Bounds must carry both ways, since an upper bound for `relu or tanh` carries to `relu` where no network does.
+    """
     if any(Setting(fields, side).by_accuracy for side in SIDES):
         return None
     try:
+        carry(Bound(outer, "size", "lower", _ZERO), fields, Setting(fields, inner))
         carried = carry(Bound(inner, "size", "upper", _ZERO), fields, Setting(fields, outer))
     except Mismatch:
         return None

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 
-from prover.graph.lookalikes import fixed_despite_subscript
-from prover.graph.model import ACCURACY, SIZE, Node, Symbol
-from prover.graph.scopes import symbol_names
-from prover.kernel.terms import Term
+from prover.graph.lookalikes import fixed_despite_subscript, subscripts
+from prover.graph.model import ACCURACY, OWN_LIMITS, SIZE, Node, Symbol, is_let
+from prover.graph.scopes import Block, Definition, Scope, symbol_names
+from prover.kernel.terms import Term, subterms
 from prover.syntax.formulas import Bound, Comparison, Limit
 from prover.syntax.names import home, spelling, written
 from prover.theory.dependence import reached
@@ -17,28 +17,37 @@ from prover.verdicts.answers import Objection, Question
 
 
 def false_constant(
-    moving: Term, terms: Iterable[Term], hypotheses: list[Node], symbols: Mapping[str, Symbol], of_bounds: bool = True
+    moving: Term,
+    terms: Iterable[Term],
+    hypotheses: list[Node],
+    symbols: Mapping[str, Symbol],
+    block: Block,
+    of_bounds: bool = True,
 ) -> Objection | None:
     """Something in the terms, or tied to them, that a reader would take to move with the variable."""
     terms, own = list(terms), spelling(moving.name)
     names = {*symbol_names(terms), *reached(terms, hypotheses, symbols)} - {moving.name}
-    for symbol in (symbols[name] for name in sorted(names) if name in symbols and not symbols[name].parameters):
+    takes_it = {term.name for term in subterms(*terms) if term.op == "call" and mentions(term, moving)}
+    for symbol in (symbols[name] for name in sorted(names - takes_it) if name in symbols):
         name = written(symbol.term.name)
         if symbol.kind == "implicit" and of_bounds:
             message = f"`{name}` is not declared, so nothing says that it is free of {own}"
             return Objection("tied-variable", message, f"declare `some {name} > 0`, or `some {name}({own}) > 0`")
-        if spelling(name) == own and symbol.kind != "some":
+        if spelling(name) == own and symbol.kind != "some" and not symbol.parameters:
             message = f"`{name}` is another variable than this line's {own}, and stays fixed as that one moves"
             imported = f"write `with {own} = {own}` after the imported premise, and after `like` in the setting"
             return Objection("tied-variable", message, imported if "." in name else f"declare {own} once, at the top")
-        if spelling(name).partition("_")[2] == own:
-            return Objection("tied-variable", *fixed_despite_subscript(name, own))
+        for subscript in subscripts(name, lambda known: known == own or block.meaning(known)):
+            meaning = block.meaning(subscript)
+            if subscript == own or (isinstance(meaning, Definition) and mentions(meaning.term, moving)):
+                return Objection("tied-variable", *fixed_despite_subscript(name, subscript))
     return None
 
 
-def false_constant_in(frame: Frame) -> Objection | None:
-    of_bounds = about_curves(frame.statement)
-    found = (false_constant(x.variable, _terms(frame), _nodes(frame), frame.symbols, of_bounds) for x in frame.limits)
+def false_constant_in(question: Question, frame: Frame) -> Objection | None:
+    block, of_bounds = question.scope.block, about_curves(frame.statement)
+    moving = (limit.variable for limit in frame.limits)
+    found = (false_constant(x, _terms(frame), _nodes(frame), frame.symbols, block, of_bounds) for x in moving)
     return next(filter(None, found), None) or _left_behind(frame) or _second_size_or_accuracy(frame)
 
 
@@ -78,16 +87,27 @@ def namesake_frames(question: Question, frame: Frame) -> Iterator[Frame]:
 
     Otherwise `let m >= 1/ε` would make m a constant, and `assume N <= 100` would pass for the range of a bound.
     """
-    for limit in (Limit(SIZE, "oo"), Limit(ACCURACY, "0+")):
+    for limit in OWN_LIMITS.values():
         if not any(_binds(statement, limit.variable) for statement in _statements(frame)):
             continue
         own = spelling(limit.variable.name)
-        names = set(reached(_terms(frame), _nodes(frame), frame.symbols))
-        if isinstance(frame.statement, Separation) and isinstance(seen := question.scope.block.meaning(own), Symbol):
-            names.add(seen.term.name)
-        for namesake in _namesakes(limit.variable, names, frame):
-            nodes = filter(restricts_variables, question.scope.about([namesake]))
-            yield moved(frame, Limit(namesake, limit.to), map(as_assumed, nodes))
+        seen = [(question.scope, name) for name in reached(_terms(frame), _nodes(frame), frame.symbols)]
+        for scope in _scopes_that_bind(limit.variable, question, frame):
+            seen += [(scope, meaning.term.name)] if is_let(meaning := scope.block.meaning(own)) else []
+        for scope, name in dict.fromkeys(seen):
+            for namesake in _namesakes(limit.variable, [name], frame):
+                nodes = filter(restricts_variables, scope.about([namesake]))
+                yield moved(frame, Limit(namesake, limit.to), map(as_assumed, nodes))
+
+
+def _scopes_that_bind(x: Term, question: Question, frame: Frame) -> list[Scope]:
+    """Where a hypothesis on N or ε would pass for the range of a bound, if the line follows that bound to its end."""
+    is_claim = isinstance(frame.statement, Separation)
+    if not is_claim and getattr(frame.statement, "limit", None) not in OWN_LIMITS.values():
+        return []
+    leaves = (leaf.node for premise in frame.premises for leaf in premise.support.leaves)
+    assumed = [node.scope for node in leaves if isinstance(node.formula, Bound) and _binds(node.formula, x)]
+    return [question.scope, *assumed] if is_claim else assumed
 
 
 def moved(frame: Frame, limit: Limit, more: Iterable[Premise] = ()) -> Frame:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from prover.graph.model import ACCURACY, SIZE, Cause, Node, Use
+from prover.graph.model import Cause, Node, Use
 from prover.graph.scopes import symbol_names
-from prover.kernel import terms
 from prover.syntax.formulas import ERROR_OF, Comparison
 from prover.syntax.names import written
 from prover.theory import compositions, premises
@@ -80,6 +79,8 @@ class Gathering:
         if supposed or node.kind == "condition" or restricts_variables(node):
             # Naming a condition, or a relation that is assumed elsewhere, does not make it so.
             return _Request(use, Support(), premises.demands(use, [node]), [])
+        if premises.is_at_hidden_accuracy(node, self._node):
+            raise Malformed("the error that it speaks of is at the outer ε or N, and this lemma has its own")
         carried = premises.carried_hypotheses(use, support, self._node)
         if use.values:
             premises.require_unentangled(use, [*carried, *(leaf.node for leaf in support.leaves)], self._node)
@@ -122,12 +123,11 @@ class Gathering:
 
     def _instance(self, request: _Request) -> Premise:
         node, values = request.use.node, request.use.values
-        kept = (leaf for leaf in request.support.leaves if leaf.node not in request.discharged)
         return Premise(
             substituted(node.formula or Comparison(()), values),
             premises.substituted_fields(node, values),
             (node,),
-            replace(request.support, leaves=tuple(leaf.at(values) for leaf in kept)),
+            request.support.at(values, request.discharged),
             local=bool(request.demands) and premises.is_local(node.formula, self._node),
         ).thanks_to(request.reasons)
 
@@ -140,7 +140,7 @@ class Gathering:
             raise Malformed("its error was not propagated through its stages")
         yield replace(premise, statement=compositions.standing_facts(stages))
         if ERROR_OF + use.node.label in {term.name for term in composition_terms(statement)}:
-            own = {x: t for t in terms_of(statement) for x in (ACCURACY, SIZE) if _is_namesake(t, x)}
+            own = premises.shared_with_stages(stages, self._node)
             error = substituted(compositions.error_bound(use.node.label, stages), own)
             yield replace(premise, statement=compositions.sparing_zero(error, self._node.scope, self._reasoner.symbols))
         elif about_curves(statement):
@@ -189,7 +189,7 @@ class Gathering:
         statement, named = question.statement, {node for offer in question.offers for node in offer.nodes[:1]}
 
         def may_use(node: Node) -> bool:
-            if node in named or node.broken or not node.formula:
+            if node in named or node.broken or not node.formula or premises.is_at_hidden_accuracy(node, self._node):
                 return False
             if about_curves(node.formula):
                 return about_curves(statement) and not (node.name and names_its_bounds)
@@ -213,8 +213,3 @@ def _shares(node: Node, symbols: set[str]) -> bool:
     formula = node.formula
     general = about_curves(formula) or isinstance(formula, PROPOSITIONS)
     return general or not symbols.isdisjoint(symbol_names(terms_of(formula)))
-
-
-def _is_namesake(term: terms.Term, bound: terms.Term) -> bool:
-    """The ε of a composition's stages is the ε of the line that speaks of its error."""
-    return term.op == "variable" and written(term.name) == written(bound.name) and term.integer == bound.integer

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from prover.graph.model import Node, Symbol
 from prover.kernel.formulas import LIMITS, Formula
+from prover.kernel.terms import apply, number
 from prover.syntax.formulas import Bound, Comparison, FreeOf, Holds, Inclusion, Relation
 from prover.syntax.printer import text
 from prover.theory import curves, settings
@@ -51,8 +52,9 @@ class Reasoner:
             return flagged(Objection("malformed-bound", str(fault)))
         if isinstance(found, Settled) and not found.model:
             answer = Answer("holds", frame, used=tuple(frame.behind(found.used)), dropped=dropped)
-            objection = _misreading(question, answer) if aim == "decide" else None
-            return flagged(objection) if objection else answer
+            if aim == "decide" and (objection := _misreading(question, answer) or self._no_chance(question, answer)):
+                return flagged(objection)
+            return answer
         answer = self._failure(question, frame, found) if aim == "decide" else Answer("unproved", frame)
         return replace(answer, dropped=dropped)
 
@@ -115,7 +117,8 @@ class Reasoner:
             return Objection("depends-on", "an error or a size may depend on every variable", "say it of a bound on it")
         terms, hypotheses = [statement.term], question.scope.about([statement.term, statement.variable])
         if (path := reached(terms, hypotheses, self.symbols).get(statement.variable.name)) is None:
-            return false_constant(statement.variable, terms, hypotheses, self.symbols) or _lost_hypothesis(question)
+            seeming = false_constant(statement.variable, terms, hypotheses, self.symbols, question.scope.block)
+            return seeming or _lost_hypothesis(question)
         ties = wording.listed(wording.named(node, question.file) for node in path)
         message = f"`{wording.clipped(text(statement.term))}` depends on {text(statement.variable)}"
         return Objection("depends-on", f"{message} through {ties}" if path else message)
@@ -129,9 +132,22 @@ class Reasoner:
         yield self._inspector.cited_tie(question, frame)
         yield self._inspector.outgrown(question, frame)
         yield _lost_hypothesis(question) if may_have_lost_a_tie(question, frame) else None
-        yield false_constant_in(frame)
+        yield false_constant_in(question, frame)
         yield self._inspector.namesake(question, frame)
         yield self._inspector.clash(question, whole)
+
+    def _no_chance(self, question: Question, answer: Answer) -> Objection | None:
+        """The union bound may leave nothing: always, on the line's range, or in its limit."""
+        if not (chances := answer.support.chances):
+            return None
+        lost = Relation(apply("add", number(1 - len(chances)), *chances), "<=", number(0))
+        line = question.statement
+        there = replace(line, links=(lost,)) if isinstance(line, Comparison) else Comparison((lost,))
+        asked = replace(question, statement=there, offers=(), within=limit_of(line), induction=None)
+        if not self.prove(asked, "probe").holds:
+            return None
+        message = "its premises may never hold together: by the union bound, their probability may be 0"
+        return Objection("missing-premise", message, "use them where each is more likely to hold")
 
     def _failure(self, question: Question, frame: Frame, found: Settled | Open) -> Answer:
         """A counterexample refutes only where the terms are defined, and only if it meets all that is in force."""

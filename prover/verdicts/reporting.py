@@ -100,7 +100,7 @@ def _accepted(node: Node, question: Question | None, answer: Answer, adviser: Re
         from prover.verdicts.figures import figures_of
 
         figures += _optional(partial(figures_of, question, answer, adviser), [])
-    if chances := [leaf.event[1] for leaf in support.leaves if leaf.event]:
+    if chances := support.chances:
         figures.append(_probability(chances, limit_of(question.statement) if question else None))
     rests_on = tuple(dict.fromkeys(wording.leaf_label(leaf.node) for leaf in support.leaves))
     verdict: Verdict = "conditional" if rests_on else "proved"

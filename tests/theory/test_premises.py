@@ -173,6 +173,7 @@ def test_a_rate_is_one_number():
         (["cite it: p > 0"], False),
         (["assume it: f(q) free of d"], False),
         (["assume G(p) subset F"], False),
+        (["assume p free of d", "cite it: f(p) > 0"], False),
     ],
     ids=str,
 )

@@ -73,3 +73,18 @@ def test_with_cannot_make_an_imported_constant_depend_on_the_accuracy(check):
           shallow size lower bound 1/ε
     """
     assert errors(check(text, w=GROWING)) == ["tied-variable"]
+
+
+def test_a_cap_on_the_size_in_another_file_is_no_range(check):
+    other = """
+        let N: integer <= 100
+        setting s:
+          target class F
+          norm uniform
+          size neurons
+        cite up in s: deep upper bound 4/N
+        cite low in s: shallow lower bound 1/sqrt(N)
+    """
+    found = check('import "other.claim"\nclaim k in other.s:\n  using other.up, other.low', other=other)
+    assert [result.verdict for result in found.results] == ["flagged"]
+    assert [diagnostic.rule for diagnostic in found.diagnostics] == ["tied-variable"]
