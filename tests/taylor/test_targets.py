@@ -43,7 +43,7 @@ def test_a_polynomial_is_multiplied_out(words, monomials, degree):
         "1/x",
         "x/(y + 1)",
         "x/0",
-        "x/exp(y)",
+        "x/(y^2 + 1)",
         "x log(-1)",
         "exp(x)",
         "max(x, 1)",

@@ -184,8 +184,10 @@ def test_groups_are_laid_out_only_for_one_moderate_monomial_and_several_layers(c
     assert group_layers(rules.read_problem(setting(*case))) is None
 
 
-def test_a_reciprocal_is_no_factor_of_the_number_of_inputs():
-    assert list(map(steps, upper("groups", "monomial x^(a b c^-1)", "deep depth 3"))) == [GROUPED]
+@pytest.mark.parametrize("power", ["c^-1", "c^k"])
+def test_a_power_is_split_into_factors_only_if_its_exponent_is_a_natural_number(power):
+    first, _ = upper("groups", f"monomial x^(a {power})", "deep depth 3")
+    assert value(first.bound.term) == value(term(f"{power} 2^a + 2^({power})"))
 
 
 def test_groups_of_unknown_sizes_need_every_coefficient_but_the_constant():

@@ -1,0 +1,64 @@
+"""Change trusted code in one place at a time. Exits 1 if a change passes the tests and is not in survivors.txt."""
+
+import argparse
+import os
+import re
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from mutants import switchable
+from trials import ROOT, Campaign, Importer, run_pytest
+
+SURVIVORS = Path(__file__).with_name("survivors.txt")
+SCENARIOS = ["scenarios", "assumed_rates", "imports", "imported_names"]
+TESTS = {
+    "prover/kernel": ["tests/kernel"],
+    "prover/theory/taylor": ["tests/taylor"],
+    "prover/theory": ["tests/theory", *(f"tests/verdicts/test_{name}.py" for name in SCENARIOS)],
+}
+# These state steps that no input changes. A changed one is still true, or else is not proved and gives no theorem.
+UNCHANGED = {"gates.py", "steps.py"}
+
+
+def mutate(folder, only, listed):
+    """Try the mutants of a folder that match, and tell whether every survivor is listed."""
+    lines = {}
+    for path in sorted(path for path in ROOT.joinpath(folder).glob("*.py") if path.name not in UNCHANGED):
+        tree, found = switchable(path.read_text("utf-8"), f"{Path(folder).name}/{path.name}")
+        if chosen := {name: line for name, line in found.items() if re.search(only, name)}:
+            Importer.compiled[str(path)] = compile(tree, path, "exec")
+            lines |= chosen
+    if not lines:
+        return True
+    known = {line.strip() for line in SURVIVORS.read_text("utf-8").splitlines() if line.startswith(" ")}
+    sys.meta_path.insert(0, Importer)
+    with tempfile.TemporaryDirectory() as scratch:
+        campaign = Campaign({m: n for m, n in lines.items() if listed or m not in known}, Path(scratch, "tests"))
+        if run_pytest(campaign, TESTS[folder], campaign.scratch):
+            return False
+    survived = {mutant for mutant, outcome in campaign.outcomes.items() if outcome == "survived"}
+    ours = {mutant for mutant in known if mutant.startswith(f"{Path(folder).name}/") and re.search(only, mutant)}
+    for mutant in sorted(ours - survived if listed else ours - set(lines)):
+        print(f"listed, but killed or gone: {mutant}")
+    counts = Counter("listed" if m in known and (m in survived or not listed) else campaign.outcomes[m] for m in lines)
+    print(f"{folder}: {len(lines)} mutants;", ", ".join(f"{n} {outcome}" for outcome, n in counts.most_common()))
+    return survived <= known
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="?", default="", help="a regular expression for mutants, such as kernel/rules")
+    parser.add_argument("--listed", action="store_true", help="try the listed survivors too, which is slow")
+    options = parser.parse_args()
+    os.chdir(ROOT)
+    sys.path.insert(0, str(ROOT))
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as processes:
+        return not all(list(processes.map(partial(mutate, **vars(options)), TESTS)))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
