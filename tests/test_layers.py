@@ -15,7 +15,19 @@ LAYERS = [
 ]
 SEARCH = [
     *("__init__", "budget", "rationals", "balls", "algebra", "solving", "costs", "display", "symbolic", "thresholds"),
-    *("steps", "ranges", "rewriting", "laws", "extremes", "constants", "samples", "facts", "scheduler", "tactics"),
+    *(
+        "relevance",
+        "steps",
+        "ranges",
+        "rewriting",
+        "laws",
+        "extremes",
+        "constants",
+        "samples",
+        "facts",
+        "scheduler",
+        "tactics",
+    ),
     *("limits", "table", "proving", "models", "engine", "bounds", "taylor"),
 ]
 

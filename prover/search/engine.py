@@ -23,6 +23,7 @@ from prover.search.algebra import conjuncts
 from prover.search.budget import Budget, Exhausted
 from prover.search.models.finder import Counterexample, Finder
 from prover.search.proving import Prover, Proving, Stuck
+from prover.search.relevance import binding, nearest
 from prover.search.samples.floats import quietly
 from prover.search.samples.guide import Guide
 from prover.search.thresholds import guesses
@@ -40,6 +41,7 @@ __all__ = [
 ]
 
 FIRST_STEPS, SECOND_STEPS = 25, 700
+MANY_HYPOTHESES, NEAREST_HYPOTHESES, NEAR_STEPS = 24, 8, 60
 CONTRADICTION_STEPS = 300
 THRESHOLD_STEPS = 1000
 
@@ -72,6 +74,10 @@ def decide(
 ) -> Step | Counterexample | Stuck:
     """Alternate between the two searches, cheapest first."""
     budget = budget or Budget()
+    if len(hypotheses) > MANY_HYPOTHESES:
+        near = [steps.assume(h) for h in nearest(hypotheses, goal, NEAREST_HYPOTHESES)]
+        if proof := Proving(near, goal, Budget(NEAR_STEPS), induction).run(NEAR_STEPS):
+            return proof
     proving = Proving([steps.assume(h) for h in hypotheses], goal, budget, induction)
     if Guide(conjuncts(*hypotheses)).plausible(goal) and (proof := proving.run(FIRST_STEPS)):
         return proof
@@ -90,12 +96,15 @@ def decide(
 @quietly
 def contradiction(hypotheses: Sequence[Formula]) -> Step | None:
     """A proof of FALSE. It is looked for only when no sample point meets the hypotheses with room to spare."""
-    facts = conjuncts(*hypotheses)
+    if not (facts := binding(conjuncts(*hypotheses))):
+        return None
     if all(f.op not in ("zero", *QUANTIFIERS) for f in facts):
         strictly = (positive(f.poly) if f.op == "nonnegative" else f for f in facts)
         if Guide(facts).points().meets_all(strictly).any():
             return None
-    return Proving([steps.assume(h) for h in hypotheses], FALSE, Budget(CONTRADICTION_STEPS)).run(CONTRADICTION_STEPS)
+    kept = set(facts)
+    known = [part for h in hypotheses for part in steps.parts(steps.assume(h)) if part.conclusion in kept]
+    return Proving(known, FALSE, Budget(CONTRADICTION_STEPS)).run(CONTRADICTION_STEPS)
 
 
 @quietly
