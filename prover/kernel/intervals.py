@@ -101,6 +101,7 @@ class Enclosure:
 
     def __init__(self, box: Box) -> None:
         self._atoms = dict(box)
+        self._exponents: dict[Atom, Interval] = {}
 
     def of(self, p: Poly) -> Interval:
         return reduce(_plus, (self._term(m, c) for m, c in p.items), (_ZERO, _ZERO))
@@ -113,13 +114,19 @@ class Enclosure:
         result, exponent = between(c, c), None
         for a, n in m.factors:
             if a.op == "exp":  # adding the exponents first keeps a huge factor from meeting a tiny one
-                part = _times(self.of(a.args[0]), between(n, n))
+                part = _times(self._exponent(a), between(n, n))
                 exponent = _plus(exponent, part) if exponent else part
             elif isinstance(n, int) and n > 0:
                 result = _times(result, self._atom(a) if n == 1 else _natural_power(self._atom(a), n))
             else:
                 result = _times(result, _power(self._atom(a), between(n, n)))
         return _times(result, _exp(exponent)) if exponent else result
+
+    def _exponent(self, a: Atom) -> Interval:
+        """Kept, since in a tower such as 6^6^6 each level occurs once for each prime of the one below."""
+        if a not in self._exponents:
+            self._exponents[a] = self.of(a.args[0])
+        return self._exponents[a]
 
     def _atom(self, a: Atom) -> Interval:
         if a not in self._atoms:

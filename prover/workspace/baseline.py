@@ -35,7 +35,7 @@ class Baseline:
                 self._files = msgspec.json.decode(as_text(file.read()), type=_Stored).files
         except FileNotFoundError:
             pass
-        except (OSError, ValueError, NotText) as error:
+        except (OSError, ValueError, RecursionError, NotText) as error:
             raise CannotRun(f"{shown(self.path)}: {error}; delete it and run `prover check --write-baseline`") from None
 
     def new_in(self, report: FileReport) -> tuple[Diagnostic, ...]:

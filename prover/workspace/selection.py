@@ -1,6 +1,7 @@
 """From the paths that a user names to the files to check, each with its project."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -130,6 +131,7 @@ def _patterns(lines: Iterable[str]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
     try:
-        return GitIgnoreSpec.from_lines(lines)
+        # To git a run of stars is one wildcard. Here each star would be one, and the match would backtrack.
+        return GitIgnoreSpec.from_lines(re.sub(r"\*{3,}", "**", line) for line in lines)
     except ValueError as error:
         raise CannotRun(f"in `include` or `exclude`: {error}") from None

@@ -22,7 +22,7 @@ class Store(msgspec.Struct, frozen=True):
     version: bytes  # of the checker; no other can read what it wrote
 
     def load(self, name: str, kind: type[T]) -> T | None:
-        with suppress(OSError, msgspec.DecodeError), open(self._path(name), "rb") as file:
+        with suppress(OSError, RecursionError, msgspec.DecodeError), open(self._path(name), "rb") as file:
             seal, body = file.read(SEAL_BYTES), file.read()
             if seal == self._seal(body):
                 return msgspec.msgpack.decode(body, type=kind)

@@ -85,10 +85,11 @@ def read_cache(path):
     body, store = path.read_bytes(), Store(str(path.parent / "store"), b"")
     reports = partial(Reports, store, Project(str(path.parent)), Mode())
     store.save(reports()._name, msgspec.Raw(body))
-    reports().get(seeds.CACHED_FILE)
+    sealed = reports().get(seeds.CACHED_FILE)
     (stored,) = Path(store.folder).iterdir()
     stored.write_bytes(body)
     assert reports().get(seeds.CACHED_FILE) is None
+    return sealed
 
 
 def note(ending, flooded=floods.IN_NOTES):

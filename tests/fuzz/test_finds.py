@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from targets import check
+from targets import check, read_cache
 
 from prover.kernel.errors import TooLarge
 from prover.kernel.formulas import positive
@@ -26,6 +26,7 @@ NOTES = {
     "a long first word": ("a.md", "8" * 300 + CLAIM),
     "a product of logarithms": ("a.md", "$" + "\\log(5075)" * 300 + " = 3$"),
     "the logarithm of a huge number": ("a.md", "$\\log(3^{200000} + 2) = 3$"),
+    "a tower of composite numbers": ("a.md", "$" + "6^" * 40 + "2 + 1 = 3$"),
     "a long number": ("a.md", "$1 + " + "1" * 19_000 + " = 3$"),
 }
 CLAIMS = {
@@ -74,6 +75,21 @@ def test_sums_inside_one_another_are_written_out_up_to_the_limit():
     assert triangle(20) == lift(210)
     with pytest.raises(TooLarge):
         triangle(230)
+
+
+def test_a_run_of_stars_is_one_wildcard(files, cli):
+    files({"prover.toml": f'exclude = ["{"*" * 300}-old.md"]', "chapter-one.md": SLIP, "chapter-old.md": SLIP})
+    assert cli("check", "--format", "json").found == [("chapter-one.md", 3, "false-arithmetic")]
+
+
+def test_a_deeply_nested_baseline_is_named(files, cli):
+    files({".prover-baseline.json": '{"other": ' + "[" * 100_000, "a.md": SLIP})
+    assert (output := cli("check")).code == 2 and "prover: .prover-baseline.json: " in output.err
+
+
+def test_a_deeply_nested_cache_is_ignored(tmp_path):
+    (tmp_path / "entries").write_bytes(b"\x81\xa1a" + b"\x91" * 100_000)
+    assert read_cache(tmp_path / "entries") is None
 
 
 def test_half_of_a_surrogate_pair_is_never_quoted(found):
