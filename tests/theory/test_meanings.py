@@ -26,7 +26,7 @@ from prover.kernel.formulas import (
 )
 from prover.kernel.meaning import as_variable, big_o, little_o, value
 from prover.kernel.polys import ONE, ZERO
-from prover.kernel.terms import apply, call
+from prover.kernel.terms import apply, call, variable
 from prover.syntax.formulas import ERROR_OF, Comparison, Limit, Relation, Tends
 from prover.theory import curves, statements
 from prover.theory.meanings import Meaning, in_limit, opened
@@ -277,6 +277,14 @@ def test_a_limit_along_the_curves_is_no_limit_of_the_line_unless_a_composition_s
     along = statement("deep error -> 0 as N -> oo")
     assert statements.limit_of(along) is None
     assert statements.limit_of(replace(along, term=call(f"{ERROR_OF}f"))) == along.limit
+
+
+def test_a_plain_relation_speaks_of_no_curve_and_no_composition():
+    def is_plain(quantity):
+        return statements.is_plain_relation(Comparison((Relation(quantity, "<=", term("p")),)))
+
+    for name in "deep error", f"{ERROR_OF}f":
+        assert not is_plain(call(name, term("1"))) and is_plain(variable(name))
 
 
 def test_a_symbol_that_does_not_fit_is_explained():

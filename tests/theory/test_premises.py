@@ -1,5 +1,6 @@
 """What a use of a result has to meet, which values it may take, and what it then rests on."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -100,6 +101,67 @@ def test_a_compositions_error_is_in_its_own_setting():
 
 
 @pytest.mark.parametrize(
+    ("lines", "value", "follows"),
+    [
+        (["let C_d", "cite it: C_d > d"], "1/n", False),
+        (["let C_d", "composition it:\n  stage error C_d d"], "n", False),
+        (["let C_d", "cite it: C_d > d"], "3", True),
+        (["let f_d(t)", "cite it: f_d(d) > 0"], "n", True),
+        (["setting s:\n  target function f_d", "cite it in s: deep upper bound d N"], "3", False),
+        (["setting s:\n  target function f_d", "cite it in s: deep upper bound N"], "3", True),
+    ],
+    ids=str,
+)
+def test_a_subscript_does_not_follow_a_value(lines, value, follows):
+    node = labels(*lines)["it"]
+    with nullcontext() if follows else pytest.raises(Malformed, match="would not follow"):
+        premises.require_unentangled(use(node, d=value), [], node)
+
+
+def test_a_quantity_is_a_value_even_if_it_is_spelt_like_the_variable():
+    node = labels("let C_d", "cite it: C_d > d")["it"]
+    with pytest.raises(Malformed):
+        premises.require_unentangled(Use("it", node.span, node, {d: call("other.d", n)}), [], node)
+
+
+def test_an_input_of_the_target_is_no_namesake():
+    node = labels("let x", "setting s:\n  target monomial x y", "cite it in s: deep size upper bound x")["it"]
+    premises.require_unentangled(Use("it", node.span, node, {variable("x"): ONE}), [], node)
+
+
+def test_stages_share_their_accuracy_and_size_with_the_declared_ones():
+    def shared(declaration, *statements):
+        program = resolved(declaration, "composition f:\n  stage error ε/N", "show 1 > 0")
+        user = replace(program.nodes[-1], formula=Comparison(tuple(Relation(x, ">", ONE) for x in statements)))
+        return set(premises.shared_with_stages(program.labels["f"].stages, user))
+
+    assert (shared("let ε > 0"), shared("let N: integer")) == ({ACCURACY}, {SIZE})
+    assert shared("let ε > 0", ACCURACY) == shared("some ε > 0") == shared("let u") == set()
+    for declaration, advice in ("let N", "let N: integer"), ("let ε = 1/2", "let ε > 0"):
+        with pytest.raises(Malformed, match=advice):
+            shared(declaration)
+
+
+def test_an_outer_line_on_a_composition_is_not_at_a_lemmas_own_accuracy():
+    def hidden(declaration, used):
+        lemma = f"lemma user:\n  {declaration}\n  show inner: error of f <= 2\n  show 1 > 0"
+        program = resolved("let ε > 0", "composition f:\n  stage error ε", "show outer: error of f <= ε", lemma)
+        node = next(node for node in program.nodes if node.name == used)
+        assert not premises.is_at_hidden_accuracy(node, program.labels["outer"])
+        return premises.is_at_hidden_accuracy(node, program.labels["user"])
+
+    assert (
+        hidden("let ε, p > 0", "outer") and not hidden("let ε, p > 0", "inner") and not hidden("let p, q > 0", "outer")
+    )
+
+
+def test_what_a_use_has_met_is_no_longer_rested_on():
+    found = labels("assume met: deep upper bound N", "assume kept: deep lower bound N")
+    support = Support(tuple(map(Leaf, found.values())), ("a rule",), tuple(found.values())).at({}, [found["met"]])
+    assert support == Support((Leaf(found["kept"]),), ("a rule",)) and support.hypotheses == (found["kept"],)
+
+
+@pytest.mark.parametrize(
     ("line", "rested_on"),
     [
         *((f"assume {words}", False) for words in ("p > 0", "p = O(d) as d -> oo", "p d -> oo as d -> oo")),
@@ -171,6 +233,8 @@ def test_a_rate_is_one_number():
         ([CONDITION, "assume tame"], True),
         (["assume G(p) subset F", "cite it: f(p) > 0"], False),
         (["cite it: p > 0"], False),
+        (["assume it: deep upper bound f(q) N"], False),
+        (["assume q free of d", "cite it: f(p) > q"], False),
         (["assume it: f(q) free of d"], False),
         (["assume G(p) subset F"], False),
         (["assume p free of d", "cite it: f(p) > 0"], False),
@@ -320,3 +384,11 @@ def test_a_premise_is_used_on_the_range_of_its_user(words, where, local):
 def test_where_a_size_bound_may_fall_below_one(bound, impossible):
     found = falls_below_one(statement(f"deep size upper bound {bound}"))
     assert [" and ".join(map(text, each.links)) for each in found] == impossible
+
+
+def test_a_compositions_bound_is_not_at_its_own_accuracy():
+    assert not list(falls_below_one(replace(statement("deep size upper bound 1/ε for ε > 0"), at_error=term("2 ε"))))
+
+
+def test_the_hypotheses_that_a_proof_used_do_not_change_what_it_rests_on():
+    assert as_assumed(last_node("assume p > 0")).support == Support()
