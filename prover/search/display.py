@@ -1,6 +1,7 @@
 """Turn normal forms back into terms that read as a person would write them."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import fmpq
 
@@ -30,6 +31,7 @@ def _joined(op: str, parts: list[Term], empty: int) -> Term:
     return apply(op, *parts) if len(parts) > 1 else parts[0] if parts else _number(empty)
 
 
+@lru_cache(maxsize=1 << 10)
 def poly_term(p: Poly) -> Term:
     ordered = sorted(p.items, key=lambda term: (term[1] < 0, term[0] is UNIT))
     return _joined("add", [_term(m, c) if c > 0 else apply("neg", _term(m, -c)) for m, c in ordered], 0)

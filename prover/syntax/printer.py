@@ -6,6 +6,7 @@ from enum import IntEnum
 from fractions import Fraction
 
 from prover.kernel.terms import Term, fold
+from prover.syntax.errors import MAX_LINE
 from prover.syntax.formulas import (
     CURVES,
     Bound,
@@ -100,7 +101,11 @@ class Printer:
         return f"{name}({', '.join(arguments)})" if arguments else name, Level.ATOM
 
     def term(self, term: Term) -> str:
-        return fold(term, self._node)[0]
+        return fold(term, self._within_a_line)[0]
+
+    def _within_a_line(self, term: Term, parts: list[Printed]) -> Printed:
+        """A term that shares its parts can be far too long to write out."""
+        return self._node(term, parts) if sum(len(part) for part, _ in parts) <= MAX_LINE else ("…", Level.ATOM)
 
     def _node(self, term: Term, parts: list[Printed]) -> Printed:
         match term.op:

@@ -5,11 +5,14 @@ import json
 import pytest
 from targets import check, read_cache
 
+from prover.graph.resolve import resolve
 from prover.kernel.errors import TooLarge
 from prover.kernel.formulas import positive
 from prover.kernel.functions import log, over_range, variable
 from prover.kernel.intervals import Enclosure
 from prover.kernel.polys import ONE, lift
+from prover.syntax.parser import parse
+from prover.verdicts.checker import check_program
 
 SLIP = "\n\n$2 + 2 = 5$\n"
 CLAIM = ". Deep networks need $O(n)$ units, so deep networks beat shallow networks."
@@ -75,6 +78,12 @@ def test_sums_inside_one_another_are_written_out_up_to_the_limit():
     assert triangle(20) == lift(210)
     with pytest.raises(TooLarge):
         triangle(230)
+
+
+def test_a_tower_of_composite_numbers_is_decided():
+    tower = "6^" * 40 + "2"
+    results = check_program(resolve(parse(f"show {tower} > 3\nshow {tower} < 3"))).results
+    assert [result.verdict for result in results] == ["proved", "refuted"]
 
 
 def test_a_run_of_stars_is_one_wildcard(files, cli):

@@ -16,6 +16,7 @@ from prover.kernel.axioms import ROWS
 from prover.kernel.formulas import zero
 from prover.kernel.polys import BINDERS, ONE, Atom, Monomial, Poly, total
 from prover.kernel.rules import Step
+from prover.kernel.terms import leaves_first
 from prover.search import laws, steps
 from prover.search.algebra import (
     content,
@@ -202,11 +203,7 @@ class Normaliser:
 
 def _frontier(p: Poly) -> Iterator[Atom]:
     """The outermost atoms that are not exponentials."""
-    for a in p.atoms:
-        if a.op == "exp":
-            yield from _frontier(a.args[0])
-        else:
-            yield a
+    return (a for a in leaves_first(p.atoms, lambda a: a.args[0].atoms if a.op == "exp" else ()) if a.op != "exp")
 
 
 def _lone_term(q: Poly) -> tuple[Monomial, fmpq] | None:
