@@ -133,5 +133,5 @@ def _patterns(lines: Iterable[str]) -> "GitIgnoreSpec":
     try:
         # To git a run of stars is one wildcard. Here each star would be one, and the match would backtrack.
         return GitIgnoreSpec.from_lines(re.sub(r"\*{3,}", "**", line) for line in lines)
-    except ValueError as error:
+    except (ValueError, re.error) as error:
         raise CannotRun(f"in `include` or `exclude`: {error}") from None

@@ -91,6 +91,11 @@ def test_a_run_of_stars_is_one_wildcard(files, cli):
     assert cli("check", "--format", "json").found == [("chapter-one.md", 3, "false-arithmetic")]
 
 
+def test_a_backward_range_in_a_pattern_is_named(files, cli):
+    files({"prover.toml": 'exclude = ["[z-a].md"]', "a.md": SLIP})
+    assert (output := cli("check")).code == 2 and "in `include` or `exclude`: bad character range z-a" in output.err
+
+
 def test_a_deeply_nested_baseline_is_named(files, cli):
     files({".prover-baseline.json": '{"other": ' + "[" * 100_000, "a.md": SLIP})
     assert (output := cli("check")).code == 2 and "prover: .prover-baseline.json: " in output.err
