@@ -10,12 +10,13 @@ DIGIT = "0-9⁰¹²³⁴-⁹¼-¾⅐-⅞"
 FUNCTION = r"sqrt|log|ln|exp|max|min|floor|ceil|abs"
 _AFTER_A_COMMAND = "|".join(rf"(?<=\\{name}\d)" for name in ("times", "cdot", "div", "sqrt", "log", "ln", "exp"))
 # A digit that is no index, a relation and another digit, with nothing between them but brackets and markup.
-ANCHOR = re.compile(
+_BETWEEN_DIGITS = re.compile(
     rf"[{DIGIT}](?:(?<![a-df-wyzA-Z_]\d)|{_AFTER_A_COMMAND})(?<![_]\{{\d)(?<![ (+=$-][a-df-zA-Z]\^\d)"
     rf"(?:[\s&)}}\]|!%⌉⌋*]|\\[\\,;!% ]|\\(?:r[a-z]+|[bB]ig+r?|nonumber|quad|pi|[lc]?dots)\b|[.…π]){{0,80}}+{RELATION}"
     rf"(?:[\s&({{\[|√⌈⌊*.−-]|\\[,;! ]|\\[a-zB]+|{FUNCTION}|[_^e]){{0,40}}+(?=[{DIGIT}])"
-    r"|\\(?:sum|prod)_\{[a-z] ?= ?\d+\}\^\{?\d"
 )
+_SERIES = re.compile(r"\\(?:sum|prod)_\{[a-z] ?= ?\d+\}\^\{?\d")
+ANCHORS = (_BETWEEN_DIGITS, _SERIES)  # apart, each is tried only at its first character
 NAMED_NUMBER = re.compile(r"\\(?:newcommand|def)\{?(\\[A-Za-z]+)\}?\{[\d.,]+\}")
 _ADDRESS = re.compile(r"prover ?:|(?:```|~~~)\W{0,3}claim")
 _SIGN_STARTS = dict.fromkeys(spelling[0] for spelling in SIGNS)
@@ -24,7 +25,7 @@ _NEARBY = 120  # characters
 
 def may_compare(source: str) -> bool:
     has_sign = any(first in source for first in _SIGN_STARTS)  # far quicker than the search that it may spare
-    return has_sign and bool(ANCHOR.search(source) or NAMED_NUMBER.search(source))
+    return has_sign and any(pattern.search(source) for pattern in (*ANCHORS, NAMED_NUMBER))
 
 
 def may_address_us(lowered: str) -> bool:

@@ -8,6 +8,7 @@ import gc
 import os
 import pickle
 import sys
+import time
 from contextlib import suppress
 from typing import BinaryIO
 
@@ -23,27 +24,45 @@ MAX_MEMORY = 4 * 2**30
 Message = int | FileReport | None  # a step has begun; a file is done; no step is under way
 
 
+class Watchdog:
+    """Ends the process once its time is up."""
+
+    def __init__(self) -> None:
+        self._deadline = 0.0
+
+    def allow(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        if abs(deadline - self._deadline) > seconds / 100:  # setting it starts a thread, which outlasts most steps
+            faulthandler.dump_traceback_later(seconds, exit=True)
+            self._deadline = deadline
+
+    def rest(self) -> None:
+        faulthandler.cancel_dump_traceback_later()
+        self._deadline = 0.0
+
+
 def serve(requests: BinaryIO, replies: BinaryIO) -> None:
     projects: dict[bytes, Project] = {}  # kept from batch to batch, so that a run lists each project's files once
+    watchdog = Watchdog()
     with suppress(EOFError, BrokenPipeError):
         while True:
             batch: list[Task] = pickle.load(requests)
             projects = {task.project.token: projects.get(task.project.token, task.project) for task in batch}
             for task in batch:
-                _perform(replace(task, project=projects[task.project.token]), replies)
-            faulthandler.cancel_dump_traceback_later()
+                _perform(replace(task, project=projects[task.project.token]), replies, watchdog)
+            watchdog.rest()
 
 
-def _perform(task: Task, replies: BinaryIO) -> None:
+def _perform(task: Task, replies: BinaryIO, watchdog: Watchdog) -> None:
     def send(message: Message) -> None:
         replies.write(pickle.dumps(message))
         replies.flush()
 
     def announce(step: int | None) -> None:
         send(step)
-        faulthandler.dump_traceback_later(READING_SECONDS if step is None else task.timeout, exit=True)
+        watchdog.allow(READING_SECONDS if step is None else task.timeout)
 
-    faulthandler.dump_traceback_later(READING_SECONDS, exit=True)
+    watchdog.allow(READING_SECONDS)
     send(check_file(task, announce))
 
 

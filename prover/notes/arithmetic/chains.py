@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from prover.notes.glance import ANCHOR, DIGIT, FUNCTION, NAMED_NUMBER
+from prover.notes.glance import ANCHORS, DIGIT, FUNCTION, NAMED_NUMBER
 from prover.notes.note import MATHS, Formula, Note, Range
 from prover.notes.relations import RELATION, SIGNS
 from prover.notes.vocabulary import ARITHMETIC
@@ -71,7 +71,7 @@ def _is_cut_short(note: Note, comparison: Comparison) -> bool:
 def _candidates(note: Note) -> Iterator[Comparison]:
     formulas: dict[Formula, None] = {}
     blocks: dict[int, None] = {}
-    for anchor in ANCHOR.finditer(note.text):
+    for anchor in (found for pattern in ANCHORS for found in pattern.finditer(note.text)):
         if formula := note.formula_at(anchor.start()):
             formulas[formula] = None
         elif (index := note.block_index(anchor.start())) >= 0:
