@@ -121,9 +121,8 @@ class _Reader:
         self._size = self._depth = 1
         item = _item(row, self.at)
         self.items.append(item)
-        self._measures.append(
-            (0, 0) if isinstance(item, Step) else (self._size, self._depth)
-        )  # a step is replayed once
+        # A step is replayed once, however often it is used.
+        self._measures.append((0, 0) if isinstance(item, Step) else (self._size, self._depth))
 
     def at(self, position: int, *kinds: type) -> Any:
         if not isinstance(self.items[position], kinds):
