@@ -30,6 +30,7 @@ NOTES = {
     "a product of logarithms": ("a.md", "$" + "\\log(5075)" * 300 + " = 3$"),
     "the logarithm of a huge number": ("a.md", "$\\log(3^{200000} + 2) = 3$"),
     "a tower of composite numbers": ("a.md", "$" + "6^" * 40 + "2 + 1 = 3$"),
+    "a long formula with several readings": ("a.md", "$1/\\sqrt1/" + "\\sqrt{64}{64} " * 1_200 + "= 0.0156$"),
     "a long number": ("a.md", "$1 + " + "1" * 19_000 + " = 3$"),
 }
 CLAIMS = {

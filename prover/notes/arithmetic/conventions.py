@@ -12,7 +12,7 @@ _LOOSE_QUOTIENT = re.compile(r"([^/()]+)/([^/()]+)")
 _ONLY_GROWS = re.compile(r"(?:[\s+*×·⋅^(){}]|\\times|\\cdot|[1-9]\d{0,18}(?!\d))+")
 _BINARY = re.compile(r"([01]{1,200})\.?([01]{0,200})")
 _FLOAT_PRECISION = 1e-9  # after many operations
-_PREFIXES = [f"{base}^{power}" for power in (1, 2, 3, 4) for base in (1000, 1024)]
+_PREFIXES = [base**power for power in (1, 2, 3, 4) for base in (1000, 1024)]
 
 
 def convention(comparison: Comparison, left: str, right: str, slip: Slip) -> str:
@@ -53,8 +53,8 @@ def _readings(comparison: Comparison, left: str, right: str, slip: Slip) -> Iter
     elif NUMBER.fullmatch(right):
         if re.search("[/÷]|frac", left):  # 45/60 = 75
             yield "as a percentage", f"100 * ({left})", right
-        if slip.ratio > 500:  # 50257 * 768 = 38.6
-            yield from (("in a larger unit", f"({left}) / {prefix}", right) for prefix in _PREFIXES)
+        near = (prefix for prefix in _PREFIXES if 0.5 < slip.ratio / prefix < 10)  # 50257 * 768 = 38.6
+        yield from (("in a larger unit", f"({left}) / {prefix}", right) for prefix in near)
 
 
 def _holds(left: str, sign: str, right: str) -> bool:

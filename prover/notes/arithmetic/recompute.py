@@ -21,6 +21,7 @@ from prover.syntax.expressions import parse_expression
 
 _PRECISION = 256
 _MOST_SPELLINGS = 16
+_LONGEST_AMBIGUOUS = 300  # characters
 _MOST_ROUNDED = 40
 _LONGEST_SUM = 10_000  # operations, once it is written out
 _MOST_TERMS = 10_000  # of a product of logarithms or roots, once it is multiplied out
@@ -144,6 +145,8 @@ def _parse(text: str) -> Iterator[_Side]:
         try:
             yield _Side(spelling, fold(parse_expression(spelling), _unrolled))
         except Unreadable as fault:
+            if fault.spellings and len(text) > _LONGEST_AMBIGUOUS:
+                raise Unchecked("it is long, and can be read in several ways") from None
             if not re.fullmatch(r"[\d.]+\s+[\d.]+", spelling[fault.start : fault.end]):  # two numbers, not one product
                 pending += [spelling[: fault.start] + other + spelling[fault.end :] for other in fault.spellings]
 
