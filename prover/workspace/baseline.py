@@ -14,6 +14,7 @@ from prover.workspace.paths import shown
 from prover.workspace.project import Project
 from prover.workspace.reading import NotText, as_text
 from prover.workspace.records import FileReport
+from prover.workspace.writing import replace_whole
 
 FILE_NAME = ".prover-baseline.json"
 
@@ -55,9 +56,7 @@ class Baseline:
             files[self._key(report)] = sorted(fingerprint(report, diagnostic) for diagnostic in report.diagnostics)
         self._files = {name: marks for name, marks in sorted(files.items()) if marks}
         stored = msgspec.json.format(msgspec.json.encode(_Stored(1, self._files)))
-        with open(draft := f"{self.path}.{os.getpid()}", "xb") as file:
-            file.write(stored + b"\n")
-        os.replace(draft, self.path)  # whole or not at all, and never through a link
+        replace_whole(self.path, stored + b"\n")
 
     def _key(self, report: FileReport) -> str:
         return self._project.name_of(report.path).encode(errors="replace").decode()

@@ -10,6 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from prover.workspace.paths import package_folder
+from prover.workspace.writing import replace_whole
 
 T = TypeVar("T")
 
@@ -29,14 +30,10 @@ class Store(msgspec.Struct, frozen=True):
         return None
 
     def save(self, name: str, value: object) -> None:
-        """In one step, so that a parallel run reads the old file or the new one."""
         body = msgspec.msgpack.encode(value)
-        draft = f"{self._path(name)}.{os.urandom(8).hex()}"
         with suppress(OSError):
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
-            with open(draft, "xb") as file:
-                file.write(self._seal(body) + body)
-            os.replace(draft, self._path(name))
+            replace_whole(self._path(name), self._seal(body) + body)
 
     def forget_old(self) -> None:
         with suppress(OSError):
