@@ -19,7 +19,6 @@ from prover.meaning.formulas import (
     resolve_need,
 )
 from prover.meaning.links import mention
-from prover.meaning.lookalikes import refuse_calls_of_constants
 from prover.meaning.model import Cause, Node, Symbol, Use, is_provided
 from prover.meaning.nodes import Nodes, breaking
 from prover.meaning.quantifiers import Quantifier
@@ -106,6 +105,8 @@ class _Builder:
                 self._composition(line, content)
             case Lost(keyword=keyword) if keyword not in ("setting", "import"):
                 self._lost(line, block, content, claim)
+                if not keyword and line.body:  # it may have been meant to open a block
+                    self._claim_block(line, self.nodes.make("lost", None, line, block))
 
     def condition(self, line: Statement, condition: Condition) -> None:
         node = self.nodes.add("condition", condition.name, line, self.top)
@@ -157,8 +158,6 @@ class _Builder:
             if node.kind in ("assume", "cite"):
                 refuse_limit_at_an_edge(self.module, node)
                 refuse_growth_of_a_constant(self.module, node)
-            if not isinstance(premise.formula, Holds | Inclusion):
-                refuse_calls_of_constants(self.module, block, line)
         for detail in line.body:
             with breaking(node):
                 self._detail(node, detail, block)
@@ -196,8 +195,6 @@ class _Builder:
             expander = Expander(self.module, block, line, bound, opaque=is_quantity)
             node.formula = resolve_formula(self.module, block, line, in_claim(show.formula, claim), expander)
             refuse_rebinding(self.module, block, line, node.formula)
-            if not isinstance(show.formula, Holds | Inclusion):
-                refuse_calls_of_constants(self.module, block, line)
             Quantifier(self.module, block, line, BINDS_BOTH).refuse_restricted(show.formula, node.formula)
             if show.induction:
                 node.induction = expander(show.induction)
@@ -238,7 +235,7 @@ class _Builder:
 
     def _claim_block(self, header: Statement, claim: Node) -> Block:
         """The claim is listed after its bounds and before its shows, so that no premise points forward."""
-        block, listed = Block(self.top.here()), self.nodes.listed
+        block, listed = Block(claim.scope), self.nodes.listed
         start = len(listed)
         for line in header.body:
             self.statement(line, block, claim)
@@ -253,11 +250,9 @@ class _Builder:
             with breaking(node):
                 self.module.require_read(line)
                 if isinstance(line.content, Stage):
-                    refuse_calls_of_constants(self.module, self.top, line)
                     stages.append(Expander(self.module, self.top, line, BINDS_BOTH)(line.content))
                     refuse_rebinding(self.module, self.top, line, stages[-1])
                 elif isinstance(line.content, BuiltStage):
-                    refuse_calls_of_constants(self.module, self.top, line)
                     stages.append(Expander(self.module, self.top, line, BINDS_BOTH)(line.content.stated))
                     refuse_rebinding(self.module, self.top, line, stages[-1])
                     use = earlier_construction(self.module, line, line.content.construction)

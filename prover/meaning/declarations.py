@@ -8,12 +8,12 @@ from prover.kernel import terms
 from prover.kernel.terms import Term, call, subterms
 from prover.meaning.context import Module
 from prover.meaning.expansion import Expander
-from prover.meaning.lookalikes import refuse_calls_of_constants, refuse_redefinitions
+from prover.meaning.lookalikes import refuse_redefinitions, refuse_value_at_a_point
 from prover.meaning.model import Cause, Symbol, is_parameter, is_provided, parameter
 from prover.meaning.provided import CHOSEN_BY_THE_THEOREM, check_facts
 from prover.meaning.quantifiers import Quantifier
 from prover.meaning.recursion import Recursion
-from prover.meaning.scopes import Block, Definition, symbol_names
+from prover.meaning.scopes import Block, Definition, declared_name, symbol_names
 from prover.meaning.statements import mentions
 from prover.meaning.vectors import vector
 from prover.syntax.formulas import Integer, Link, Relation, terms_in
@@ -35,7 +35,6 @@ def declare(module: Module, block: Block, line: Statement, declaration: Declarat
         declarer.declare_vectors(size)
         return links
     if len(equations) == len(declaration.relations) and declarer.defines(equations):
-        refuse_calls_of_constants(module, block, line)
         for relation in equations:
             declarer.define(relation.left, relation.right)
         return ()
@@ -56,8 +55,8 @@ class _Declarer:
     def _name(self, name: str, meaning: Symbol | Definition) -> None:
         if (outer := self.block.meaning(name)) and name not in self.block.names:
             self.block.shadows[name] = self.line.span
-        if isinstance(outer, Symbol):
-            self.block.hidden.add(outer.term)
+        if taken := declared_name(outer):
+            self.block.hidden.add(self.module.program.symbols[taken].term)
         self.block.names[name] = meaning
 
     def defines(self, equations: list[Relation]) -> bool:
@@ -85,7 +84,10 @@ class _Declarer:
             return
         parameters = self._parameters(subject)
         expander = Expander(self.module, self.block, self.line, parameters)
-        self._name(subject.name, expander.define(body, tuple(parameters.values())))
+        definition = expander.define(body, tuple(parameters.values()))
+        if not definition.slots:
+            refuse_value_at_a_point(self.module, self.block, self.line, subject.name, parameters)
+        self._name(subject.name, definition)
 
     def _parameters(self, subject: Term) -> dict[str, Term]:
         parameters = {argument.name: parameter(argument.name) for argument in subject.args}
@@ -118,7 +120,6 @@ class _Declarer:
         symbols = {subject.name: self._symbol(subject) for subject in subjects}
         for name, symbol in symbols.items():
             self._name(name, symbol)
-        refuse_calls_of_constants(self.module, self.block, self.line, only=("e", "π"))
         sorts = {Integer(subject) for subject in subjects}
         stated = tuple(link for link in declaration.relations if link not in sorts)
         relations = Expander(self.module, self.block, self.line, parameters)(stated)

@@ -22,10 +22,10 @@ from prover.kernel.terms import (
 )
 from prover.kernel.values import value
 from prover.meaning.context import Module, Refused
-from prover.meaning.lookalikes import fixed_despite_subscript, named_after
+from prover.meaning.lookalikes import fixed_despite_subscript, named_after, refuse_call
 from prover.meaning.model import ACCURACY, SIZE, Cause, Symbol, all_parts, is_dummy, is_let, is_parameter, is_provided
 from prover.meaning.quantifiers import Quantifier
-from prover.meaning.scopes import Binding, Block, Definition
+from prover.meaning.scopes import Binding, Block, Definition, declared_name
 from prover.meaning.signs import has_sign
 from prover.meaning.vectors import COMPONENT, TRANSPOSED, VECTOR, Mismatch, compared, is_vector, without_vectors
 from prover.syntax.errors import MAX_DEFINITION_DEPTH, MAX_TERM_SIZE
@@ -143,6 +143,9 @@ class Expander:
         if term.op == "pow" and term.args[1].name in ("T", "⊤"):
             return self._power_or_transpose(*term.args)
         parts = list(map(self._term, term.args))
+        is_doubled = term.op == "abs" and term.args[0].op == "abs" and "abs" not in self._line.source
+        if is_doubled and self._vectors_among(parts[0].args):
+            return call(NORM, *parts[0].args, number(2))  # `||u||`
         if term.op == "mul" and self._has_cross and self._vectors_among(parts) > 1:
             raise self._module.refuse(self._line.span, "ambiguous", "`×` between vectors is no inner product", _USE_DOT)
         return apply(term.op, *parts) if parts else term
@@ -241,6 +244,7 @@ class Expander:
         if name in (FIRST, ODD_ROOT):
             return self._first(*term.args) if name == FIRST else self._odd_root(*term.args)
         if name in self._bound and term.op == "variable":
+            refuse_call(self._module, self._block, self._line, name, None)
             if "_" in name:
                 self._refuse_bound_subscript(name, variable(name), list(self._bound)[list(self._bound).index(name) :])
             return self._bound[name]
@@ -251,6 +255,8 @@ class Expander:
             own = (SIZE if name.endswith("error") else ACCURACY,) if name in CURVES else map(self._term, term.args)
             return call(name, *own)
         meaning = self._meaning(name)
+        if meaning or self._block.list_of(name):
+            refuse_call(self._module, self._block, self._line, name, meaning)
         if meaning is None:
             if other := self._spelt_otherwise(term):
                 return other
@@ -260,6 +266,7 @@ class Expander:
         if meaning.parameters or _names_a_vector(meaning):
             self._refuse_bound_entry(name, name)
         if _names_a_vector(meaning) and len(term.args) == 1:
+            self._has_vectors = True
             return call(COMPONENT, self._term(variable(name)), self._term(term.args[0]))
         if len(term.args) != len(meaning.parameters):
             raise self._wrong_arguments(term, len(meaning.parameters))
@@ -323,7 +330,7 @@ class Expander:
 
     def _as_read_here(self, name: str, body: Term) -> Term:
         """A definition's N and ε are those that the line binds. No other name in it may have changed its meaning."""
-        rebound = {outer.term for own in self._bound if isinstance(outer := self._block.meaning(own), Symbol)}
+        rebound = {declared_name(self._block.meaning(own)) for own in self._bound}
         shared = {own: term for own, term in self._bound.items() if own in BINDS_BOTH and not is_dummy(term.name)}
         if not (self._bound or self._block.hidden):
             return body
@@ -332,7 +339,7 @@ class Expander:
             own, symbol = spelling(part.name), symbols[part.name]
             if own in shared and not part.args and not is_provided(symbol):
                 values[part] = shared[own]
-            elif part in rebound or symbol.term in self._block.hidden:
+            elif part.name in rebound or symbol.term in self._block.hidden:
                 message = f"`{name}` was defined with another `{own}` than the one that is meant here"
                 help = f"give it an argument, as in `let {name}({own}) = …`, and write `{name}({own})`"
                 raise self._refuse(name, "ambiguous", message, help)

@@ -10,9 +10,8 @@ from prover.meaning.conditions import terms_named
 from prover.meaning.context import Module, Refused
 from prover.meaning.expansion import BINDS_ACCURACY, BINDS_SIZE, Expander
 from prover.meaning.links import find_label
-from prover.meaning.lookalikes import refuse_calls_of_constants
 from prover.meaning.model import ACCURACY, OWN_LIMITS, SIZE, Node, Symbol, is_let, is_provided
-from prover.meaning.scopes import Block, Definition
+from prover.meaning.scopes import Block, Definition, symbol_names
 from prover.meaning.settings import resolve_named
 from prover.meaning.stages import error_of
 from prover.meaning.statements import HoldsOf, mentions
@@ -26,6 +25,7 @@ from prover.syntax.formulas import (
     Inclusion,
     fixed_by,
     is_quantity,
+    links_of,
     map_terms,
     stated_limit,
     terms_in,
@@ -121,10 +121,10 @@ def resolve_bound(
     if at_error and not is_in_accuracy and not mentions(bound.at_error, variable("ε")):
         own = {"ε": at_error}
     resolved = Expander(module, block, line, own, implicit)(replace(bound, at_error=None))
-    if at_error and declared and resolved.range != Expander(module, block, line, {}, implicit)(bound.range):
-        message, help = "the `ε` of this range could be the declared one, or the error", "use another letter for one"
+    doubted = bound.range if _may_be_any(declared, block) else (bound.term, bound.range)
+    if at_error and declared and len({Expander(module, block, line, way, implicit)(doubted) for way in (own, {})}) > 1:
+        message, help = "the `ε` of this bound could be the declared one, or the error", "use another letter for one"
         raise module.refuse(line.span, "ambiguous", message, help)
-    refuse_calls_of_constants(module, block, line)
     if bound.measure == "error" and SIZE not in subterms(*terms_in((resolved.term, resolved.range))):
         help = "for the size that an accuracy takes, write `size` before `upper` or `lower`"
         raise module.refuse(line.span, "syntax", "a bound on the error must mention the size N", help)
@@ -132,6 +132,14 @@ def resolve_bound(
     if bound.limit and resolved.limit:
         require_variable(module, line, bound.limit.variable, resolved.limit.variable)
     return replace(resolved, at_error=at_error, limit=None if resolved.limit in OWN_LIMITS.values() else resolved.limit)
+
+
+def _may_be_any(meaning: object, block: Block) -> bool:
+    """Whether it is a variable that nothing sets equal to a number, or compares with another."""
+    if not is_let(meaning):
+        return False
+    links = [link for node in block.here().mentioning(meaning.term.name) for link in links_of(node.formula)]
+    return len(symbol_names(terms_in(tuple(links)))) < 2 and all(getattr(link, "op", "=") != "=" for link in links)
 
 
 def resolve_need(module: Module, block: Block, line: Statement, need: Formula, result: Formula | None) -> Formula:

@@ -99,8 +99,10 @@ def _is_free_of(variables: list[Term], in_force: InForce, ties: Sequence[Formula
     names = symbols_in(positive(constant))
     declared = all(name in in_force.program.symbols for name in names)
     letters = {spelling(x.name) for x in variables}
-    is_named = any(letters.intersection(named_after(name, in_force.scope.block, letters)) for name in names)
-    return declared and not is_named and reached(names, in_force, ties).keys().isdisjoint(x.name for x in variables)
+    tied = reached(names, in_force, ties)
+    every = {*names, *tied, *(name for each in tied for h in in_force.naming(each) for name in symbols_in(h))}
+    is_named = any(letters.intersection(named_after(name, in_force.scope.block, letters)) for name in every)
+    return declared and not is_named and tied.keys().isdisjoint(x.name for x in variables)
 
 
 def premise_of(node: Node, line: Line, in_force: InForce) -> Premise:

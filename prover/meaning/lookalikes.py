@@ -1,32 +1,26 @@
 """Names that a reader would take for something else, such as a constant that is written as if it varied."""
 
 import re
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 
-from prover.kernel.terms import Term, subterms
+from prover.kernel.terms import BINDING, Term, fold, subterms
 from prover.meaning.context import Module
 from prover.meaning.model import Node, Symbol, is_dummy
-from prover.meaning.scopes import Block, Definition
+from prover.meaning.scopes import Binding, Block, Definition
 from prover.meaning.statements import mentions
 from prover.meaning.vectors import VECTOR
 from prover.syntax.formulas import Comparison, Relation
-from prover.syntax.names import canonical, spelling
-from prover.syntax.scanner import SPACE
-from prover.syntax.spellings import FUNCTIONS, YIELDING_FUNCTIONS, untypeset
+from prover.syntax.names import spelling
+from prover.syntax.spellings import FUNCTIONS, YIELDING_FUNCTIONS
 from prover.syntax.statements import Declaration, Statement
 
-_NAME = r"\\?[^\W\d_][\w\u0300-\u036f]*+(?:(?<=_)\{[^{}]*\})?'*"
 _ONE_INPUT = re.compile(r"[^\W\d_][0-9]*(?:_(?:[0-9]+|[^\W\d_]))?'*")
 _USUAL_INPUTS, _USUAL_CONSTANTS = "xyz", "CcK"
-_SHORT_WORDS = ("in", "up", "lo", "hi", "lb", "ub", "eq", "sh", "tr", "op")
-_VOWELS = frozenset("aeiou")
-_LOWERED = re.compile("[₀-₉ₐ-ₜᵢ-ᵪⱼ]+")
-_GAP = SPACE.pattern
-_NAME_OR_CALL = re.compile(
-    rf"(?<![^\W\d])(?<!_)({_NAME})"
-    rf"(?:(?=(?P<touches>(?!\s|\\[ ,;:]|\\q){_GAP}\{{?{_GAP}[(\[]))"
-    rf"(?:(?P=touches){_GAP}(?P<argument>{_NAME}|[0-9.]+){_GAP}[)\]])?)?"
+_SHORT_WORDS = re.compile(
+    "(?i)in|up|lo|hi|lb|ub|eq|sh|tr|op|max|min|sup|inf|opt|est|app|err|gen|lip|low|out|hid|old|new|mid|end|net|tot|avg|"
+    "std|var|abs|rel|reg|emp|pop|lin|act|dim|mod|add|bad|odd|exp|log|sum|gap|top|ref|ini|fin|pos|neg|val|lim|cut"
 )
+_VOWELS = frozenset("aeiou")
 
 
 def subscripts(name: str, is_known: Callable[[str], object]) -> list[str]:
@@ -35,8 +29,8 @@ def subscripts(name: str, is_known: Callable[[str], object]) -> list[str]:
     if subscript and is_known(subscript):
         return [subscript]
     letters = [letter for letter in subscript if letter.isalpha()]
-    is_spoken = len(letters) > 2 and subscript.isascii() and not _VOWELS.isdisjoint(subscript.lower())
-    is_word = not all(map(is_known, letters)) and (is_spoken or subscript in _SHORT_WORDS)
+    is_spoken = len(letters) > 3 and subscript.isascii() and not _VOWELS.isdisjoint(subscript.lower())
+    is_word = not all(map(is_known, letters)) and (is_spoken or _SHORT_WORDS.fullmatch("".join(letters)))
     return [] if is_word else list(filter(is_known, letters))
 
 
@@ -55,36 +49,20 @@ def fixed_despite_subscript(name: str, subscript: str) -> tuple[str, str]:
     return f"`{name}` is one name, which does not change with {subscript}", help
 
 
-def refuse_calls_of_constants(module: Module, block: Block, line: Statement, only: tuple[str, ...] = ()) -> None:
-    """`C(d)` is more often a constant that depends on d than C times d, and `y(0)` is more often a value of y.
-
-    A letter that nobody declared is a factor in `C(1/ε)^2`, but would be taken for a function in `p(1/ε)`.
-    """
-    source = untypeset(line.source)
-    for match in _NAME_OR_CALL.finditer(source, 0, line.span.end_column - line.span.column):
-        name, argument = canonical(match[1]), canonical(match["argument"] or "…")
-        meaning, is_plain = block.meaning(name), argument in line.places or argument[0] in "0123456789."
-        if name in ("e", "π") and is_plain:
-            message, help = f"`{name}` is a constant, and no function", f"for a product, write `{name} {argument}`"
-            raise module.refuse(line.span_of(*match.span()), "ambiguous", message, help)
-        whole = block.list_of(_LOWERED.sub(r"_\g<0>", name)) if match["touches"] else None
-        if whole and (is_plain or any(spelling(x.name) in _USUAL_INPUTS for x in whole.parameters)):
-            message = f"`{match[1]}` is a value of `{name[0]}`, so this would be a product"
-            help = "for a product, put a space before the bracket; for a sequence of functions, write `f(n, x)`"
-            raise module.refuse(line.span_of(*match.span()), "ambiguous", message, help)
-        is_unusual = getattr(meaning, "kind", "") == "implicit" and name[0] not in _USUAL_CONSTANTS
-        if (
-            isinstance(meaning, Symbol | Definition)
-            and name in (only or line.places)
-            and (is_plain or (match["touches"] and is_unusual))
-            and not meaning.parameters
-            and meaning.term.name != VECTOR
-        ):
-            letter = argument if argument in line.places else "x"
-            call, factor = (match[0], argument) if match["argument"] else (f"{name}(…)", "(…)")
-            help = f"for a product, write `{name} {factor}`; for a function, declare `some {name}({letter}) > 0`"
-            message = f"`{name}` is no function, so `{call}` would be a product"
-            raise module.refuse(line.span_of(*match.span()), "ambiguous", message, help)
+def refuse_call(module: Module, block: Block, line: Statement, name: str, meaning: Binding | None) -> None:
+    """`C(d)` is seldom C times d. An undeclared letter is a factor in `C(1 + 1/ε)`, but not in `p(1 + 1/ε)`."""
+    if name not in line.calls and name not in line.applied:
+        return
+    whole = meaning if isinstance(meaning, Symbol | Definition) and meaning.parameters else block.list_of(name)
+    usual = {"implicit": _USUAL_CONSTANTS, "letter": _USUAL_INPUTS}.get(getattr(meaning, "kind", ""), name)
+    is_function = whole and any(spelling(x.name) in _USUAL_INPUTS for x in whole.parameters)
+    if name in line.calls or is_function or name[0] not in usual:
+        start, end = line.calls.get(name) or line.places.get(name, (0, 0))
+        argument = next((other for other, (at, _) in line.places.items() if start < at < end), "x")
+        function = "write `f(n, x)`" if whole else f"declare `some {name}({argument}) > 0`"
+        message = f"`{name}` is no function, so the bracket after it would be a factor"
+        help = f"for a product, write `*` before the bracket; for a function, {function}"
+        raise module.refuse(line.span_of(start, end), "ambiguous", message, help)
 
 
 def refuse_redefinitions(module: Module, block: Block, line: Statement, declaration: Declaration) -> None:
@@ -92,16 +70,25 @@ def refuse_redefinitions(module: Module, block: Block, line: Statement, declarat
     equations = [link for link in declaration.relations if isinstance(link, Relation) and link.op == "="]
     for subject in (each for each in declaration.subjects if each.args and not block.meaning(each.name)):
         name, arguments = subject.name, [block.meaning(argument.name) for argument in subject.args]
-        is_known = name in YIELDING_FUNCTIONS or (name[-1] == "'" and block.list_of(f"{name[:-1]}_0"))
+        is_slope = name[-1] == "'" and block.list_of(name.rstrip("'") + "_0")
         defines = any(mentions(equation.right, *subject.args) for equation in equations if equation.left is subject)
         of_vectors = any(isinstance(each, Definition) and each.term.name == VECTOR for each in arguments)
-        if is_known and all(arguments) and declaration.relations and (of_vectors or not defines):
+        is_known = is_slope or (name in YIELDING_FUNCTIONS and all(arguments))
+        if is_known and declaration.relations and (of_vectors or not defines):
             help = "for a hypothesis, write `assume`; for your own function, choose another name"
             raise module.refuse(line.span_of_name(name), "ambiguous", f"this would declare a new `{name}`", help)
     for left in (equation.left for equation in equations):
         if left.op in FUNCTIONS and all(argument.op == "variable" for argument in left.args):
             help = "for your own function, choose another name; for an equation, write `assume`"
             raise module.refuse(line.span, "ambiguous", f"`{left.op}` is built in, and cannot be defined again", help)
+
+
+def refuse_value_at_a_point(module: Module, block: Block, line: Statement, name: str, points: Collection[str]) -> None:
+    """With L declared, `let n(L) = 1` is more often one value of n than all of them."""
+    if points and all(map(block.meaning, points)):
+        message = f"this could give `{name}` a value at the declared `{min(points)}`, or at every one"
+        help = "for one value, declare the function and `assume` it; for all, use another letter"
+        raise module.refuse(line.span_of_name(min(points)), "ambiguous", message, help)
 
 
 def refuse_late_definitions(module: Module, claim: Node) -> None:
@@ -125,6 +112,8 @@ def refuse_doubtful_inputs(module: Module, line: Statement, polynomial: Term, in
     for name in inputs:
         meaning, span = module.top.names.get(name), line.span_of_name(name)
         meaning = meaning or (None if name[0] in _USUAL_INPUTS else module.top.list_of(name))
+        if name in line.applied and name[0] not in _USUAL_INPUTS:
+            raise module.refuse(span, "ambiguous", f"`{name}` would be an input, and no function", "write it out")
         if not _ONE_INPUT.fullmatch(name):
             help = "name each input by one letter and at most one index, with spaces between: `x y z`, `x_1 x_2`"
             raise module.refuse(span, "ambiguous", f"`{name}` would be a single input", help)
@@ -135,3 +124,14 @@ def refuse_doubtful_inputs(module: Module, line: Statement, polynomial: Term, in
         if meaning and not usual and getattr(meaning, "kind", "") != "implicit":
             help = "for an input, choose another letter; for a coefficient, write its value"
             raise module.refuse(span, "ambiguous", f"`{name}` is declared, but here it would be an input", help)
+
+
+def refuse_hidden_inputs(module: Module, line: Statement, polynomial: Term) -> None:
+    """Outside its exponents, a polynomial has only inputs and numbers: `x(1)` would be taken for a coefficient."""
+
+    def is_plain(part: Term, below: list[bool]) -> bool:
+        return all(below[:1] if part.op == "pow" else below) and part.op not in ("call", *BINDING)
+
+    if not fold(polynomial, is_plain):
+        help = "write out its inputs, as in `x_1 x_2`, or write `product of n inputs`"
+        raise module.refuse(line.span, "ambiguous", "an entry of a list, or a sum, would be a coefficient here", help)

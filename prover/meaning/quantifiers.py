@@ -25,14 +25,15 @@ from prover.meaning.model import ACCURACY, SIZE, Cause, Symbol, is_let, is_param
 from prover.meaning.scopes import Block
 from prover.syntax.formulas import (
     Bound,
+    Chain,
     Comparison,
-    Either,
     ForAll,
     Formula,
     Holds,
     IfThen,
     Integer,
     Link,
+    Links,
     Relation,
     is_quantity,
     links_of,
@@ -40,7 +41,7 @@ from prover.syntax.formulas import (
     range_of,
     terms_in,
 )
-from prover.syntax.names import spelling, usually_integer
+from prover.syntax.names import spelling, split_letter, usually_integer
 from prover.syntax.statements import Assertion, Chance, Needs, Statement
 
 Expand = Callable[[ForAll, Mapping[str, Term]], ForAll]  # resolves it, with some more names bound
@@ -61,13 +62,18 @@ class Quantifier:
         written = explicit or ForAll((), stated.range, stated.links)
         names = [x.name for x in dict.fromkeys([*written.variables, *self._subjects(written)])]
         names += [y.name for x, y in _siblings(written) if x.name in names and not self.block.meaning(y.name)]
+        names += self._required(written) if explicit else ()
+        names = list(dict.fromkeys(names))
         if explicit and not names:
             message, help = "this `for all` names no variable that can vary", "list them, as in `for all x, y in ℝ, …`"
             raise self.module.refuse(self.line.span, "syntax", message, help)
         spoken_of = {part.name for part in subterms(*terms_in(written.links))}
         spoken_of |= {letter for name in spoken_of for letter in name.partition("_")[2]}
-        # After a plain `for`, a new name that nothing else mentions is a slip.
-        names = [n for n in names if n not in self.own and (explicit or n in spoken_of or self.block.meaning(n))]
+        if explicit and not self._is_premise:
+            self._refuse_other_statements(written, names)
+        # A new name that nothing else mentions is a slip, or a word such as the `large` of `for all large n >= 1`.
+        may_be_new = {n for n in names if n in spoken_of or (explicit and split_letter(n.rstrip("0123456789")))}
+        names = [n for n in names if n not in self.own and (n in may_be_new or self.block.meaning(n))]
         new = {name: self._variable(name, written) for name in names if not self.block.meaning(name)}
         resolved = expand(written, new)
         outer = {self._outer(name): name for name in names if name not in new}
@@ -101,16 +107,30 @@ class Quantifier:
     def _is_premise(self) -> bool:
         return self._keyword not in ("show", "")
 
+    def _required(self, written: ForAll) -> Iterator[str]:
+        """Whatever stands where the variable of a range does must be one, and not a definition or a list's entry."""
+        for chain in _chains(written)[: 1 if self._is_premise else None]:
+            for name in (x.name for x in chain[len(chain) > 2] if x.op == "variable" and not self._can_vary(x.name)):
+                self._outer(name)
+            yield from (x.name for x in chain[0] if len(chain[0]) > 1 and x.op == "variable" and len(chain) == 2)
+
+    def _refuse_other_statements(self, written: ForAll, names: Container[str]) -> None:
+        """In `… for all x > 0 and f(0) = 1`, the last relation would be assumed, and not shown."""
+        for chain in _chains(written):
+            if not any(x.name in names for x in _free_variables(*_flat(chain))):
+                message = "a relation after `for all` has none of its variables, so it could be a second statement"
+                help = "show it on a line of its own, or `assume` it"
+                raise self.module.refuse(self.line.span, "ambiguous", message, help)
+
     def _listed(self, written: ForAll) -> list[str]:
         """The names that come straight after `for all`, or with no bounds."""
-        first = next(iter(_chains(written.range)), [])
+        first = _first_chain(written)
         subjects = (x.name for x in self._subjects(written) if x in first and not written.variables)
         return [*(x.name for x in written.variables), *written.leading, *subjects]
 
     def _refuse_pairs(self, written: ForAll, resolved: ForAll, bound: Container[str]) -> None:
         """`a(i) <= a(j) for all i < j` means every j too, where `for all i <= n` means the one n."""
-        descending = ((b.left, a.left) for a, b in _descents(written.range) if a.left.op == "variable")
-        for x, other in () if written.variables else (*_siblings(written), *descending):
+        for x, other in () if written.variables else (*_siblings(written), *_descents(written)):
             fixed = self.block.meaning(other.name) if x.name in bound and other.name not in bound else None
             if is_let(fixed) and _is_argument(fixed.term, resolved):
                 help = f"list those that vary, as in `for all {x.name}, {other.name} in ℝ, …`"
@@ -148,7 +168,7 @@ class Quantifier:
         inner = [link for link in links_of(resolved) if isinstance(link, ForAll)]
         where = [*range_of(resolved), *(link for each in inner for link in each.range)]
         present = set(subterms(*terms_in(resolved)))
-        descending = [first.left for first, _ in _descents(written.range)]
+        descending = [first for _, first in _descents(written)]
         for name in (x.name for x in (*written.variables, *self._subjects(written), *descending)):
             kept = SIZE if name == "N" and SIZE in present else getattr(self.block.meaning(name), "term", None)
             if kept in present and kept and kept.integer and self._sort(name, written) == "real":
@@ -173,14 +193,16 @@ class Quantifier:
     def _subjects(self, written: ForAll) -> Iterator[Term]:
         """Of `a <= x <= b` that is x. Of `x > a` it is x, unless only a can vary, or only a is spoken of."""
         spoken_of = set(subterms(*terms_in(written.links)))
-        for chain in _chains(written.range):
-            groups = [chain[1:-1], chain[:1], chain[-1:]]
+        for chain in _chains(written):
+            groups = [_flat(chain[1:-1]), chain[0], chain[-1]]
             free = [[x for term in group for x in self._candidates(term)] for group in groups]
             # A declared r is a constant of `0 <= x <= r <= 1`. If x is declared too, a conclusion binds both.
             if self._is_premise or not all(self.block.meaning(x.name) for x in free[0]):
                 paired = {x for x, y in _siblings(written) if y in free[0]}
                 free[0] = [x for x in free[0] if x in paired or not self.block.meaning(x.name)] or free[0][:1]
             wanted = ([x for x in group if x in spoken_of] for group in free)
+            if len(chain) > 2 and not free[0] and not self._is_premise:  # `x < 0 < y`
+                yield from (*free[1], *free[2])
             yield from free[0] or next(filter(None, wanted), free[1] or free[2])
 
     def _can_vary(self, name: str) -> bool:
@@ -202,7 +224,7 @@ class Quantifier:
             return "real"
         if not written.sort:
             return None
-        first = {x.name for x in next(iter(_chains(written.range)), [])}
+        first = {x.name for x in _first_chain(written)}
         sorted_names = {*written.leading, *first.intersection(self._listed(written))}
         if name in sorted_names:
             return written.sort
@@ -270,33 +292,28 @@ def _follows(wanted: Link, given: list[Link]) -> bool:
     return False
 
 
-def _chains(links: tuple[Link, ...]) -> list[list[Term]]:
-    chains: list[list[Term]] = []
-    for before, link in zip([None, *links], links, strict=False):
-        if (
-            isinstance(link, Relation)
-            and isinstance(before, Relation)
-            and before.right is link.left
-            and before.op[0] == link.op[0]
-        ):
-            chains[-1].append(link.right)
-        elif isinstance(link, Relation | Integer):
-            chains.append(list(terms_in(link)))
-        elif isinstance(link, Either):
-            chains += [chain for option in link.options for chain in _chains(option)]
-    return chains
+def _chains(written: ForAll) -> tuple[Chain, ...]:
+    return written.range.chains if isinstance(written.range, Links) else ()
 
 
-def _descents(links: tuple[Link, ...]) -> Iterator[tuple[Relation, Relation]]:
-    """The two links of `x > y > 0`, where a reader takes x for the variable."""
-    for a, b in pairwise(links):
-        if isinstance(a, Relation) and isinstance(b, Relation) and ">" in a.op and len(_chains((a, b))) == 1:
-            yield a, b
+def _flat(chain: Chain) -> list[Term]:
+    return [term for listed in chain for term in listed]
+
+
+def _first_chain(written: ForAll) -> list[Term]:
+    return _flat(next(iter(_chains(written)), ()))
+
+
+def _descents(written: ForAll) -> Iterator[tuple[Term, Term]]:
+    """The y and the x of `x > y > 0`, where a reader takes x for the variable."""
+    falling = {(link.left, link.right) for link in written.range if isinstance(link, Relation) and ">" in link.op}
+    pairs = (pair for chain in _chains(written) if len(chain) > 2 for pair in pairwise(_flat(chain[:-1])))
+    yield from ((y, x) for x, y in pairs if (x, y) in falling and x.op == "variable")
 
 
 def _siblings(written: ForAll) -> Iterator[tuple[Term, Term]]:
     """Letters that follow each other in the alphabet and in a chain, as in `0 < s <= t`, both ways round."""
-    for x, y in (pair for chain in _chains(written.range) for pair in pairwise(chain)):
+    for x, y in (pair for chain in _chains(written) for pair in pairwise(_flat(chain))):
         if x.op == y.op == "variable" and len(x.name) == len(y.name) == 1 and abs(ord(x.name) - ord(y.name)) == 1:
             yield from ((x, y), (y, x))
 

@@ -13,6 +13,7 @@ from prover.kernel.terms import Term, apply, call, fold, number, subterms, varia
 from prover.kernel.values import as_variable, domain, value
 from prover.meaning.context import Equation, Module, Refused
 from prover.meaning.expansion import Expander
+from prover.meaning.lookalikes import refuse_value_at_a_point
 from prover.meaning.model import Symbol, all_parts, is_dummy, parameter, quantified
 from prover.meaning.scopes import Block, Definition
 from prover.syntax.formulas import Clause
@@ -82,6 +83,8 @@ class Recursion:
     def _finish(self, symbol: Symbol, firsts: list[Equation], step: Equation) -> Definition:
         name, place, k = symbol.term.name, step.place, step.parameters[step.place]
         calls = [part for part in subterms(step.body.term) if part.op == "call" and part.name == name]
+        if not calls:
+            refuse_value_at_a_point(self.module, self.block, self.line, self.name, [spelling(k.name)])
         for inner in calls:
             if whole(value(k) + step.offset - value(inner.args[place])) not in range(1, len(firsts) + 1):
                 reach = "1" if len(firsts) == 1 else f"1 to {len(firsts)}"
@@ -123,7 +126,8 @@ class Recursion:
         descent = apply("sum", index, start, _minus(k, step.offset), terms.replace(body, {k: index}))
         needed = [
             apply("factorial", _minus(k, firsts[0].offset)),
-            *filter(domain, bodies),
+            *filter(domain, bodies[:1]),
+            *(_from(first.offset, k, index, b) for first, b in zip(firsts[1:], bodies[1:], strict=True) if domain(b)),
             *[descent] * bool(step_needs),
         ]
         term = apply("provided", call(name, *step.parameters, *outer), *needed)
@@ -137,6 +141,11 @@ class Recursion:
 def is_counter(name: str) -> bool:
     """Whether it names the integer of a definition's step."""
     return _COUNTER in name
+
+
+def _from(start: int, k: Term, index: Term, term: Term) -> Term:
+    """It is defined if k is below the start, or if the term is."""
+    return apply("sum", index, number(start), k, term)
 
 
 def _minus(k: Term, offset: int) -> Term:

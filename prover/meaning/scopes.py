@@ -30,6 +30,13 @@ class Definition:
 Binding = Symbol | Definition | Cause
 
 
+def declared_name(meaning: Binding | None) -> str | None:
+    """That of the symbol which it is, or for a vector, of the list of its components."""
+    if isinstance(meaning, Definition) and meaning.term.name == VECTOR and meaning.term.args[1].op == "call":
+        return meaning.term.args[1].name
+    return meaning.term.name if isinstance(meaning, Symbol) else None
+
+
 @dataclass(eq=False)
 class Block:
     """A file, a lemma or a claim. It only grows."""

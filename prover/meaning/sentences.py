@@ -133,6 +133,12 @@ class Meaning(Relations):
             f for f in self.inherited if as_variable(x) in f.free and f.free.isdisjoint({N, EPSILON} - {as_variable(x)})
         ]
 
+    def _has_range(self, bound: Bound, x: Term) -> bool:
+        """Of its own, or from a `let` that says more than ε > 0 or N >= 1."""
+        evident = (as_variable(x).poly, N.poly - 1)
+        inherited = (f for f in conjuncts(*self._range_of(x)) if f.op != "integer")
+        return mentions(bound.range, x) or any(f.poly not in evident for f in inherited)
+
     def _comparison(self, statement: Comparison) -> Formula:
         """N and ε range over all sizes and accuracies, unless `at` fixes them."""
         fixed, where, links = at_its_point(statement)
@@ -185,7 +191,7 @@ class Meaning(Relations):
         if bound.measure == "error":
             claim = fm.compare(self.error_curve(bound.side, upper).at(N.poly), "<=" if upper else ">=", level)
             where = [f for f in defined if N in f.free or not self.as_goal]
-            guards = [] if mentions(bound.range, SIZE) else [*where, positive(value(bound.term))]
+            guards = [] if self._has_range(bound, SIZE) else [*where, positive(value(bound.term))]
         else:
             point = bound.at_error or ACCURACY
             curve, accuracy = self.size_at(bound.side, upper, point)
@@ -193,6 +199,8 @@ class Meaning(Relations):
             cap = fn.maximum(level, value(ONE)) if self.on_trust and ranges else level
             claim = curve.reaches(accuracy, cap) if upper else curve.needs(accuracy, level)
             guards, defined = [], [*defined, *self.defined(point)]
+            if bound.hidden and (upper or self.as_goal) and not value(bound.term).evidently_nonnegative():
+                (defined if self.as_goal else guards).append(nonnegative(value(bound.term)))  # else K U is no |U|
             if bound.at_error and self.with_domain and not value(point).evidently_nonnegative():
                 defined.append(nonnegative(value(point)))
         claims = [*(f for f in defined if f not in guards), *([] if self.only_domain else [claim])]
@@ -226,9 +234,8 @@ class Meaning(Relations):
         x, guards = SIZE if mentions(bound, SIZE) else ACCURACY, [*self._guards(bound.range), *guards]
         if not any(as_variable(x) in f.free for f in (claim, *guards)):
             return given(guards, claim)
-        guards += (inherited := self._range_of(x))
-        restricted = x is ACCURACY and any(f.poly != EPSILON.poly for f in conjuncts(*inherited))  # beyond ε > 0
-        ranged, growing = restricted or mentions(bound.range, x), limit_of(bound) is not None
+        guards += self._range_of(x)
+        ranged, growing = self._has_range(bound, x), limit_of(bound) is not None
         is_uniform = ranged and (growing or not mentions(bound.term, x))
         says_eventually = (bound.hidden and not is_uniform) or (bound.limit and not growing)
         if not says_eventually and (ranged or x is SIZE):
@@ -251,7 +258,7 @@ def _applies_somewhere(bound: Bound) -> list[Formula]:
     """With no range, a bound speaks only where it is defined and positive. That is nowhere for (d - 1)/N at d = 1."""
     level = value(bound.term)
     signs = [positive(level)] * (bound.direction == "upper" and not level.evidently_positive())
-    needs = both(*(f for f in (*domain(bound.term), *signs) if not f.free <= {N}))
+    needs = both(*(f for f in (*domain(bound.term), *signs) if calls_in(f) or not f.free <= {N}))
     if bound.hidden or needs is fm.TRUE:
         return []
     return [fm.either(fm.at_infinity(N, needs), fm.instance(needs, {N: value(ONE)})) if N in needs.free else needs]

@@ -12,7 +12,7 @@ from prover.meaning.classes import names_in
 from prover.meaning.constructions import target_formula
 from prover.meaning.context import Module, Refused
 from prover.meaning.expansion import BINDS_ACCURACY, Expander
-from prover.meaning.lookalikes import fixed_despite_subscript, refuse_doubtful_inputs, subscripts
+from prover.meaning.lookalikes import fixed_despite_subscript, refuse_doubtful_inputs, refuse_hidden_inputs, subscripts
 from prover.meaning.model import (
     ACCURACY,
     SIZE,
@@ -31,8 +31,8 @@ from prover.syntax.statements import Field, Header, Reference, Statement
 
 # These mean the same in every file.
 ACTIVATIONS = frozenset({"step", "abs", "leaky_relu", "exp", "elu", "gaussian", *NAMED_FUNCTIONS}) - {"gamma"}
-_LEBESGUE = re.compile(r"(?i:(?:leb(?:esgue)?|vol(?:ume)?)(?:_\w\d*|_measure)?)|(?:d[r-zθωξ](?:_?\d)?)+")
-_NO_PROBABILITY = re.compile(r"(?i:leb|vol|count).*|d[r-zθωξ]_.*|[ℝR]")
+_LEBESGUE = re.compile(r"(?i:(?:leb(?:esgue)?|vol(?:ume)?)(?:_[dn]|_\d+|_measure)?)|(?:d[r-zθωξ](?:_?\d)?)+")
+_NO_PROBABILITY = re.compile(r"(?i:leb|vol|count).*|d[r-zθωξ](?:_.*)?|dλ.*|[ℝRΩ]")
 _MEANS = ("L1", "L2", "squared L2")
 _SYNONYMS = {"logistic": "sigmoid", "threshold": "step", "heaviside": "step", "swish": "silu", "atan": "arctan"}
 
@@ -213,7 +213,9 @@ def _value(module: Module, line: Statement, key: str, value: Value) -> Value:
         case "monomial" | "polynomial":
             inputs = _inputs(value.terms[0])
             refuse_doubtful_inputs(module, line, value.terms[0], inputs)
-            return Expander(module, top, line, inputs)(value)
+            resolved = Expander(module, top, line, inputs)(value)
+            refuse_hidden_inputs(module, line, resolved.terms[0])
+            return resolved
         case "formula":
             return _formula(module, line, value)
         case "function" if written_out := target_formula(module, line, value):
@@ -226,12 +228,17 @@ def _value(module: Module, line: Statement, key: str, value: Value) -> Value:
             return Expander(module, top, line, BINDS_ACCURACY)(value)
         case "named" | "each" if key.endswith("activation"):
             return Value(value.kind, tuple(sorted({_activation(module, line, name) for name in value.names})))
-        case kind if kind in _MEANS and value.names and _LEBESGUE.fullmatch(value.names[0]):
+        case kind if kind in _MEANS and value.names and _LEBESGUE.fullmatch(value.names[0]) and _is_plain(value):
             return Value(kind)
         case kind if kind in _MEANS and value.names and _NO_PROBABILITY.fullmatch(value.names[0]):
             help = "for Lebesgue measure, give a `domain` and write a bare `L1` or `L2`; for another, write μ"
             raise module.refuse(line.span, "ambiguous", f"`{value.names[0]}` may be no probability measure", help)
     return resolve_named(module, top, line, value, BINDS_ACCURACY)
+
+
+def _is_plain(measure: Value) -> bool:
+    """Whether it names no set: a dimension is the only argument that may be left out."""
+    return all(term.op == "number" or term.name in ("d", "n") for term in measure.terms) and len(measure.terms) < 2
 
 
 def _formula(module: Module, line: Statement, value: Value) -> Value:

@@ -72,12 +72,12 @@ def _value(term: Term, parts: list[_Value]) -> _Value:
 
 
 def _of_vectors(term: Term, parts: list[_Value], vectors: list[tuple[Term, _Value]]) -> _Value:
-    (written, (component, dimension, is_row)), inner = vectors[0], [part.term for part in parts]
+    (component, dimension, is_row), inner = vectors[0][1], [part.term for part in parts]
     if not dimension or any(other.dimension is not dimension for _, other in vectors):
         raise Mismatch("these vectors are not declared with the same dimension")
     only_first = len(vectors) == 1 and parts[0].dimension
-    if only_first and (term.name == NORM or (term.op == "abs" and written.op == "abs")):  # `||u||` too
-        return _Value(_norm(component, dimension, inner[1] if term.name == NORM else _TWO))
+    if only_first and term.name == NORM:
+        return _Value(_norm(component, dimension, inner[1]))
     if any(part.op == "abs" for part, _ in vectors):
         raise Mismatch("single bars around a vector read two ways: write `norm(u)`, or `abs(u(i))`")
     if only_first and term.name == COMPONENT:
@@ -92,6 +92,8 @@ def _of_vectors(term: Term, parts: list[_Value], vectors: list[tuple[Term, _Valu
         product = _over("sum", dimension, apply("mul", component, vectors[1][1].term))
         scalars = [part.term for part in parts if not part.dimension]
         return _Value(apply("mul", *scalars, product) if scalars else product)
+    if term.op == "mul" and parts[-2].dimension and inner[-1].op == "add" and _may_be_an_index(inner[-1]):
+        raise Mismatch("this could be a component: put a factor before the vector, or index each vector by its name")
     allowed = {
         "add": len(vectors) == len(parts),
         "mul": len(vectors) == 1,
@@ -101,6 +103,10 @@ def _of_vectors(term: Term, parts: list[_Value], vectors: list[tuple[Term, _Valu
     if not allowed.get(term.op, term.op not in ("call", "pow", "provided", *BINDING)):
         raise Mismatch("this cannot be done with a vector")
     return _Value(rebuilt(term, inner), dimension, any(part.is_row for part in parts))
+
+
+def _may_be_an_index(term: Term) -> bool:
+    return all(x.integer for x in value(term).free)
 
 
 def _over(op: str, dimension: Term, body: Term) -> Term:

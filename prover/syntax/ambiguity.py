@@ -1,6 +1,5 @@
 """Spellings that two careful readers would take differently. Each is refused, with both of its meanings."""
 
-import re
 from collections.abc import Sequence
 from math import gcd
 
@@ -77,7 +76,7 @@ def check_power(source: str, base: Piece, exponent: Piece) -> None:
     if exponent.shape == "sign" and inner.start > exponent.start + 1:
         help = "for a power, bracket the exponent; for the negative part of x, write `(-x)_+`"
         raise Unreadable("this sign could be the whole exponent", exponent.start, exponent.end, "ambiguous", help)
-    if not is_constant(base.term) and re.fullmatch(r"\{\(\\?\w+\)\}|⁽.⁾", without_sizing(second)):
+    if not is_constant(base.term) and exponent.bracket != "(" and is_in_round_brackets(exponent):
         help = "for a power, leave the round brackets out; for an entry, declare a list, as in `let x(k): real`"
         raise Unreadable("this could be an index or a derivative", exponent.start, exponent.end, "ambiguous", help)
     if base.shape == "call" and (base.function in _END_AN_ARGUMENT or _is_braced(source, base)):
@@ -88,8 +87,9 @@ def check_power(source: str, base: Piece, exponent: Piece) -> None:
             raise ambiguous(source, base.start, exponent.end, f"({first}){power}", inside)
 
 
-def without_sizing(written: str) -> str:
-    return re.sub(r"\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])|\s", "", written)
+def is_in_round_brackets(script: Piece) -> bool:
+    """`(k)`, `{(k + 1)}` and `⁽²⁾`"""
+    return script.bracket == "(" or (script.shape in ("group", "superscript") and is_in_round_brackets(script.parts[0]))
 
 
 def check_factorial(source: str, operand: Piece, end: int) -> None:
@@ -152,11 +152,12 @@ def _unsigned(part: Piece) -> Piece:
     return part
 
 
-def _open_exponent(part: Piece) -> Piece | None:
-    """The exponent at the end of this piece, unless brackets or raised digits show where it stops."""
-    if part.shape == "power" and _unsigned(part.parts[1]).shape not in ("group", "superscript", "fraction"):
-        return part.parts[1]
-    return None
+def _open_exponent(source: str, part: Piece) -> Piece | None:
+    """The exponent at the end of this piece, unless brackets or raised digits hold all of it, sign included."""
+    exponent = part.parts[1] if part.shape == "power" else None
+    if not exponent or exponent.shape in ("group", "superscript"):
+        return None
+    return None if exponent.shape == "fraction" and source[exponent.start] == "\\" else exponent
 
 
 def _check_mixed_number(source: str, whole: Piece, top: Piece, following: Sequence[Factor]) -> None:
@@ -173,20 +174,21 @@ def _check_mixed_number(source: str, whole: Piece, top: Piece, following: Sequen
 def _check_neighbours(source: str, left: Piece, right: Piece) -> None:
     """`10 000`, `e^2x` and `log 2 x`"""
     first, second = _text(source, left), _text(source, right)
-    exponent = _open_exponent(left)
+    exponent = _open_exponent(source, left)
     leading = right.parts[0] if right.shape == "power" else right
     if leading.shape == "number" and _unsigned(exponent or left).shape == "number":
         thousands = len(_text(source, leading).partition(".")[0]) == 3
         if thousands or (left.shape == right.shape == "number"):
             raise ambiguous(source, left.start, right.end, first + second, f"{first} * {second}")
     gap = source[left.end : right.start]
-    is_tag = gap and right.shape == "group" and right.parts[0].shape == "number" and left.shape in ("name", "power")
-    is_point = not gap and right.shape == "group" and right.parts[0].shape in ("number", "name")
-    if is_tag or (is_point and _may_be_a_function(left)) or "quad" in gap:
+    is_tag = gap and right.shape == "group" and (right.parts[0].shape == "number" or gap.startswith("  "))
+    if (is_tag and not source[right.end :].partition("#")[0].strip(" $.")) or "quad" in gap:
         help = "for a product, write `*`; for a range, `for`; for a remark, `#`"
         raise Unreadable("this may be no factor of what stands before it", right.start, right.end, "ambiguous", help)
     may_go_on = exponent and (
-        leading.shape == "name" or (_unsigned(exponent).shape == "number" and left.parts[0].term.op in ("e", "number"))
+        leading.shape == "name"
+        or exponent.shape in ("sign", "fraction")
+        or (exponent.shape == "number" and left.parts[0].term.op in ("e", "number"))
     )
     if exponent and may_go_on and left.end == right.start and not _is_tex_power(source, left):
         base = _text(source, left.parts[0])
@@ -197,12 +199,6 @@ def _check_neighbours(source: str, left: Piece, right: Piece) -> None:
         _refuse_longer_argument(source, left, " ", right)
     if left.shape == "call" and left.function in _WAVES and _may_be_a_multiple(source, left, right):
         _refuse_longer_argument(source, left, " ", right)
-
-
-def _may_be_a_function(factor: Piece) -> bool:
-    """`derivative(f, x)(0)` and `h(k)(1)`"""
-    is_declared = factor.shape == "call" and not factor.function
-    return is_declared or any(part.op == "derivative" for part in subterms(factor.term))
 
 
 def _is_tex_power(source: str, power: Piece) -> bool:
@@ -234,7 +230,7 @@ def _check_numerator(source: str, top: Piece, bottom: Piece, tight: bool) -> Non
     is_usual = top.function in _WAVES or (top.function in _LOGARITHMS and bottom.shape != "number")
     if is_open and (tight or (is_usual and is_constant(top.term))):
         _refuse_longer_argument(source, top, "/", bottom)
-    exponent = _open_exponent(top) if tight else None
+    exponent = _open_exponent(source, top) if tight else None
     if exponent and _could_be_fraction(exponent, bottom):
         base, below = _text(source, top.parts[0]), _text(source, bottom)
         inside = f"{base}^({_text(source, exponent)}/{below})"

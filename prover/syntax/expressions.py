@@ -1,6 +1,5 @@
 """The rules of expression.lark, as terms. Nothing is simplified."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -15,7 +14,7 @@ from prover.syntax.ambiguity import (
     check_product,
     check_quotient,
     check_sum,
-    without_sizing,
+    is_in_round_brackets,
 )
 from prover.syntax.driver import Driver
 from prover.syntax.errors import MAX_ORDER, Unreadable
@@ -157,7 +156,7 @@ class ExpressionBuilder(RangeBuilder):
             raise Unreadable(
                 "this could be an inverse function", power.start, power.end, "ambiguous", "write `f(x)^-1`"
             )
-        if power and re.fullmatch(r"\{\([^()]*\)\}|⁽.*", without_sizing(SOURCE.get()[power.start : power.end])):
+        if power and is_in_round_brackets(power):
             message = "this could be a derivative, or the function applied several times"
             raise Unreadable(message, power.start, power.end, "ambiguous", "for a power, write `f(x)^2`")
         return children
@@ -194,7 +193,8 @@ class ExpressionBuilder(RangeBuilder):
 
     def indexed(self, children: list[Any]) -> Piece:
         name, indices = children
-        return piece(call(name.value, *(single(index).term for index in indices.parts)), name, indices, "call", indices)
+        entry = call(name.value, *(single(index).term for index in indices.parts))
+        return replace(piece(entry, name, indices, "call", indices), variable=name)
 
     def fraction(self, children: list[Any]) -> Piece:
         command, top, bottom = children
@@ -220,7 +220,7 @@ class ExpressionBuilder(RangeBuilder):
         if token.type == "INFINITY":
             return Piece(apply("oo") if token.value == "oo" else apply("neg", apply("oo")), token.start, token.end)
         term = apply(token.value) if token.type == "CONSTANT" else variable(token.value)
-        return Piece(term, token.start, token.end, "name")
+        return Piece(term, token.start, token.end, "name", variable=token if term.name else None)
 
     def group(self, children: list[Any]) -> Piece:
         opening, *items, closing = children

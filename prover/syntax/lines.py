@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any, Literal, NamedTuple
 
@@ -33,6 +34,7 @@ from prover.syntax.formulas import (
     terms_in,
 )
 from prover.syntax.pieces import SOURCE, Piece, extended, is_infinite, name_of, operation, require_equals, require_pair
+from prover.syntax.products import check_factor
 from prover.syntax.ranges import matrices
 from prover.syntax.relations import RelationList, comparator, read_relations, stands_alone
 from prover.syntax.scanner import Scanner, Token
@@ -91,6 +93,10 @@ def _unquote(token: Token) -> str:
 
 def _plain(relations: RelationList | None) -> tuple[Relation, ...]:
     return relations.plain() if relations else ()
+
+
+def _stated(relations: RelationList) -> tuple[Link, ...]:
+    return relations.claimed() if SOURCE.get()[:4].lower() == "show" else relations.complete()
 
 
 def _sort(token: Token | None) -> Any:
@@ -287,10 +293,10 @@ class _LineBuilder(FieldBuilder):
         return (None, *children)[-3:]
 
     def claims(self, children: list[RelationList]) -> _Claims:
-        return _Claims(children[0].complete())
+        return _Claims(_stated(children[0]))
 
     def conditional(self, children: list[Any]) -> _Claims:
-        first, joint, second = children[0].complete(), children[1].type, children[2].complete()
+        first, joint, second = children[0].claimed(), children[1].type, children[2].claimed()
         forwards, backwards = IfThen(first, second), IfThen(second, first)
         before, after = ({x for x in subterms(*terms_in(side)) if x.op == "variable"} for side in (first, second))
         if joint == "IFF":
@@ -304,7 +310,7 @@ class _LineBuilder(FieldBuilder):
         return replace(relations, links=relations.complete(), leading=())
 
     def eventually(self, children: list[Any]) -> Eventually:
-        return Eventually(children[0].complete(), children[1])
+        return Eventually(_stated(children[0]), children[1])
 
     def order(self, children: list[Any]) -> Order:
         left, equals, symbol, right, limit = children
@@ -378,6 +384,13 @@ class _LineBuilder(FieldBuilder):
 
     def hidden(self, children: list[Any]) -> tuple[str, Term]:
         return children[0].value, term_of(children[1])
+
+    def product(self, children: list[Any]) -> Piece:
+        whole = super().product(children)
+        for left, right in pairwise(children):
+            if isinstance(left, Piece) and isinstance(right, Piece):
+                check_factor(SOURCE.get(), left, right)
+        return whole
 
     def root(self, children: list[Any]) -> Piece:
         whole, degree = super().root(children), children[1].term

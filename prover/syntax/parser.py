@@ -2,6 +2,7 @@
 
 import re
 from collections import ChainMap
+from collections.abc import Container
 from dataclasses import dataclass
 
 from prover.findings import Diagnostic, Fix, Span
@@ -9,7 +10,7 @@ from prover.syntax.errors import Unreadable
 from prover.syntax.lines import LineKind, read_line
 from prover.syntax.names import canonical
 from prover.syntax.recovery import advice, salvage
-from prover.syntax.spellings import GAMMA_FUNCTION, YIELDING_FUNCTIONS, keyword, untypeset
+from prover.syntax.spellings import FUNCTIONS, GAMMA_FUNCTION, OVER_A_RANGE, YIELDING_FUNCTIONS, keyword, untypeset
 from prover.syntax.statements import (
     Assertion,
     Chance,
@@ -41,7 +42,11 @@ _DECLARED_FUNCTION = {
     "let": re.compile(rf"(?:^(?:[-0-9./ ]+(?:<=?|≤))?|(?<=\)),)\s*{_SIGNATURE}(?=[,<>=≤≥:#∈\\]|in\b|$)"),
 }
 _BETWEEN_BOUNDS = re.compile(r"(?:[<>]=?|[≤≥]|\\[lg]eq? )\s*(\\?[^\W\d]\w*+)\([\w\s,]*+\)\s*(?=[<>≤≥]|\\[lg]e)")
-_GOES_ON = re.compile(r"(for|at|as|or|and|if|then)\b|[-+*/^,<>=≤≥·×−]|\\(cdot|times|[lg]eq?)\b", re.IGNORECASE)
+_JOINING_WORD = re.compile(
+    r"(?i:for|forall|at|as|or|and|if|iff|then|implies|in|when(ever)?|where|provided|given|unless|except|only|but|"
+    r"with|such|so|using|otherwise|else|on|over|under|assuming|times|plus|minus)\b"
+)
+_FIRST_WORD = re.compile(r"[^\W\d_]{2,}\w*|[?@%;\"'`]")
 _DECLARATION = re.compile(r"(let|some)\s+", re.IGNORECASE)
 
 
@@ -57,6 +62,11 @@ def keyword_of(content: Content) -> str:
     return getattr(content, "keyword", "")
 
 
+def _has_meaning(word: str, declared: Container[str]) -> bool:
+    name = canonical(word)
+    return len(name) == 1 or name in declared or word.lower() in (*FUNCTIONS, *YIELDING_FUNCTIONS, *OVER_A_RANGE)
+
+
 @dataclass
 class _Block:
     owner: Statement | None
@@ -65,6 +75,7 @@ class _Block:
     lines: list[Statement]
     declared: ChainMap[str, bool]  # whether each name takes arguments
     last_indent: int = 0
+    last_begun: Statement | None = None  # the last line that is known to start a statement
 
 
 class _Reader:
@@ -93,7 +104,11 @@ class _Reader:
             self._doubt_previous(statement, indent, block)
         block.lines.append(statement)
         block.last_indent = indent
-        if block.kind == "statement" and (kind := _BODIES.get(keyword_of(statement.content))):
+        if keyword_of(statement.content) or not statement.fault:
+            block.last_begun = statement
+        is_unknown = statement.fault and not keyword_of(statement.content)
+        kind = "statement" if is_unknown else _BODIES.get(keyword_of(statement.content))
+        if kind and block.kind == "statement":
             self.open.append(_Block(statement, indent, kind, statement.body, block.declared.new_child()))
 
     def close_blocks(self, indent: int) -> None:
@@ -134,7 +149,9 @@ class _Reader:
             )
         places = {name: (token.start, token.end) for name, token in scanner.names.items()}
         span = Span(span.line, span.column, span.line, span.column + scanner.last.end)
-        return Statement(content, span, source, places)
+        calls = {token.value: token.call for token in scanner.variables if token.call}
+        applied = {token.value for token in scanner.variables if token.touches_bracket}
+        return Statement(content, span, source, places, applied=applied, calls=calls)
 
     def _check_place(self, content: Content, block: _Block, end: int) -> None:
         owner = keyword_of(block.owner.content) if block.owner else ""
@@ -148,16 +165,17 @@ class _Reader:
             raise Unreadable("this line belongs under a `cite`", 0, end)
 
     def _doubt_previous(self, lost: Statement, indent: int, block: _Block) -> None:
-        """A lost line may be the rest of the statement above it: indented further, or meant to be."""
-        if block.kind != "statement" or not block.lines:
+        """A lost line may be the rest of the statement above it, unless it plainly starts something else."""
+        if block.kind != "statement" or not (previous := block.last_begun):
             return
-        previous = block.lines[-1]
-        continues = isinstance(lost.content, Lost) and not lost.content.keyword
-        if (continues and indent > block.last_indent) or self._belongs_under(previous, lost.source):
+        is_indented = not keyword_of(lost.content) and indent > block.last_indent
+        if is_indented or self._belongs_under(previous, lost.source):
             previous.fault = previous.fault or lost.fault
 
     def _belongs_under(self, previous: Statement, source: str) -> bool:
-        if isinstance(previous.content, Assertion | Declaration) and _GOES_ON.match(source):
+        word = _FIRST_WORD.match(source)
+        is_new = word and not (_JOINING_WORD.match(source) or _has_meaning(word[0], self.open[-1].declared))
+        if isinstance(previous.content, Assertion | Declaration | Using) and not is_new:
             return True
         kind = _BODIES.get(keyword_of(previous.content), "statement")
         try:

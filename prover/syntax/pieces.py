@@ -37,6 +37,7 @@ class Piece:
     depth: int = 0
     bracket: str = ""
     function: str = ""  # of a call
+    variable: Token | None = None
 
 
 def piece(term: Term, first: Piece | Token, last: Piece | Token, shape: Shape, *parts: Piece) -> Piece:

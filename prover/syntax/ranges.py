@@ -187,6 +187,9 @@ class RangeBuilder:
             _ENDS_A_DERIVATIVE.search(SOURCE.get()[body.start : body.end]) or _is_big(body.term.args[-1])
         ):
             raise _reach(operator, body)
+        if body.shape in ("call", "bare call") and variable(operator.value) not in subterms(body.term):
+            message, help = "this could be the derivative at a point, or that of a constant", "write `f'(a)`"
+            raise Unreadable(message, operator.start, body.end, "ambiguous", help)
         return operation("derivative", operator, body, _variable(operator), _variable(operator), body)
 
     def span(self, children: list[Any]) -> _Span:

@@ -1,6 +1,6 @@
 """Lists of relations, such as `β > α > 0`, `C, c > 0`, `x > 0, y in [0, 1]` and `x < 0 or x > 1`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 from typing import Any, cast
@@ -8,23 +8,26 @@ from typing import Any, cast
 from prover.kernel.terms import Term, call, number, subterms
 from prover.syntax.ambiguity import is_constant
 from prover.syntax.errors import MAX_LISTED, Unreadable, ambiguous
-from prover.syntax.formulas import Comparator, Either, Integer, Link, Relation
+from prover.syntax.formulas import Chain, Comparator, Either, Integer, Link, Links, Relation
 from prover.syntax.pieces import SOURCE, Piece, extended, is_infinite, single
 from prover.syntax.ranges import Set, refuse_descent
 from prover.syntax.scanner import Token
 from prover.syntax.spellings import FIRST
+
+_USUALLY_REAL = ("x", "y", "z", "θ")
 
 
 @dataclass(frozen=True)
 class RelationList:
     """`leading` holds the operands before the first comparator, and `loose` those that no comparator touches."""
 
-    links: tuple[Link, ...]
+    links: Links
     operands: tuple[Piece, ...]
     leading: tuple[Piece, ...]
     loose: tuple[Piece, ...]
     dimension: Piece | None = None  # of `u, v in ℝ^d`
     reals: tuple[Piece, ...] = ()  # those that are followed by `in ℝ` or `in ℝ_{>0}`
+    doubt: Unreadable | None = None  # two of its chains could be one, which would say more
 
     def plain(self) -> tuple[Relation, ...]:
         """For the places that take comparisons only."""
@@ -33,7 +36,13 @@ class RelationList:
             raise Unreadable(message, self.operands[0].start, self.operands[-1].end)
         return cast(tuple[Relation, ...], self.links)
 
-    def complete(self) -> tuple[Link, ...]:
+    def claimed(self) -> Links:
+        """For the places where the reading that says less is not the safe one."""
+        if self.doubt:
+            raise self.doubt
+        return self.complete()
+
+    def complete(self) -> Links:
         if self.loose:
             message = "expected a relation, such as `a <= b`, but found an expression"
             raise Unreadable(message, self.loose[0].start, self.loose[0].end)
@@ -68,7 +77,16 @@ def read_relations(children: list[Any]) -> RelationList:
         raise Unreadable("a comma beside `or` reads two ways", comma.start, comma.end, "ambiguous", help)
     options = [_conjunction(children[left + 1 : right]) for left, right in pairwise([-1, *joints, len(children)])]
     operands = tuple(operand for option in options for operand in option.operands)
-    return RelationList((Either(tuple(option.complete() for option in options)),), operands, (), ())
+    either = _with_chains([Either(tuple(option.complete() for option in options))], options)
+    return RelationList(either, operands, (), ())
+
+
+def _with_chains(links: Iterable[Link], parts: Sequence["_Chain | RelationList"]) -> Links:
+    written = Links(links)
+    written.chains = tuple(
+        chain for part in parts for chain in (part.chains() if isinstance(part, _Chain) else part.links.chains)
+    )
+    return written
 
 
 @dataclass
@@ -78,6 +96,11 @@ class _Chain:
     lists: list[list[Piece]]
     ops: list[Comparator] = field(default_factory=list)
     within: Set | None = None
+
+    def chains(self) -> Iterator[Chain]:
+        lists = tuple(tuple(operand.term for operand in listed) for listed in self.lists)
+        if self.ops or self.within:
+            yield lists if self.ops else ((), lists[0], ())
 
     def links(self) -> Iterator[Link]:
         for op, (lefts, rights) in zip(self.ops, pairwise(self.lists), strict=True):
@@ -111,15 +134,19 @@ def _conjunction(children: list[Any]) -> RelationList:
         symbolic if any(len(c.lists[-1]) > 1 or not (c.ops or c.within) or c.lists[0][1:] for c in chains) else ()
     ):
         raise _not_a_connective(joint)
-    links = tuple(link for part in parts for link in (part.links() if isinstance(part, _Chain) else part.links))
+    links = (link for part in parts for link in (part.links() if isinstance(part, _Chain) else part.links))
     operands = [operand for part in parts for operand in _operands(part)]
     unbounded = [chain for chain in chains if not chain.ops and (not chain.within or chain.within.kind == "ℝ")]
+    doubt = next((part.doubt for part in parts if isinstance(part, RelationList) and part.doubt), None)
     for before, chain in pairwise(chains):
         (low, *_), (first, *_), (second, *_) = before.lists[0], before.lists[-1], chain.lists[0]
-        one_way = len(before.ops) == 1 and chain.ops and before.ops[0][0] == chain.ops[0][0] in "<>"
+        one_way = before.ops and chain.ops and before.ops[-1][0] == chain.ops[0][0] in "<>"
         is_listed = SOURCE.get()[first.end : second.start].strip() == ","
-        if one_way and is_listed and first.term is not second.term and _may_bound_both(low, first, second):
-            raise _list_inside_chain(low, [first, second], chain.lists[-1][-1])
+        if one_way and is_listed and first.term is not second.term and not is_constant(second.term):
+            fault = _list_inside_chain(low, [first, second], chain.lists[-1][-1])
+            if len(before.ops) == 1 and _may_bound_both(low, first, second):
+                raise fault
+            doubt = doubt if is_constant(first.term) else fault
         if before.ops[-1:] == ["="] and not chain.ops and not chain.within:
             (value,), help = chain.lists[0][:1], "for several values, write `x in {a, b}`; for a variable, put it first"
             raise Unreadable("this could be a second value", value.start, value.end, "ambiguous", help)
@@ -131,14 +158,14 @@ def _conjunction(children: list[Any]) -> RelationList:
     dimension = spaces[0].members[0] if spaces else None
     real = (chain for chain in chains if chain.within and chain.within.of_reals and not dimension)
     reals = tuple(operand for chain in real for operand in chain.lists[0] if stands_alone(operand))
-    return RelationList(links, tuple(operands), leading, loose, dimension, reals)
+    return RelationList(_with_chains(links, parts), tuple(operands), leading, loose, dimension, reals, doubt)
 
 
 def _may_bound_both(low: Piece, first: Piece, second: Piece) -> bool:
     """Of `1/n <= |x|, |y| <= 1`, but not of `x <= 2 y, y <= 2 z` or `a <= 1, b <= 2`."""
     names = {part.name for part in subterms(low.term)} - {""}
-    if not names or is_constant(second.term):
-        return not is_constant(second.term)
+    if not names:
+        return True
     are_compound = not is_constant(first.term) and "name" not in (first.shape, second.shape)
     return are_compound and len(names) == 1 and all(part.name not in names for part in subterms(second.term))
 
@@ -163,6 +190,12 @@ def _continued(chain: _Chain, joint: Token, item: Any) -> list[_Chain]:
         if chain.ops != ["="] or len(chain.lists[1]) > 1:
             raise Unreadable("expected integers in a row, as in `i = 1..n`", joint.start, joint.end)
         refuse_descent(chain.lists[1][0], item)
+        is_real = any(x.op in ("pi", "e") or x.value % 1 for x in subterms(item.term)) and item.term.op != "floor"
+        if is_real or any(x.term.name[:1] in _USUALLY_REAL for x in chain.lists[0]):
+            help = "write `x in [a, b]` for real numbers, and `k in {a..b}` for integers"
+            raise Unreadable(
+                "this could range over integers or over real numbers", joint.start, item.end, "ambiguous", help
+            )
         return [_Chain(chain.lists[:1], [], Set("run", (chain.lists[1][0], extended(item)), joint.start, item.end))]
     listed = chain.lists[-1]
     if chain.ops and len(listed) > 1:
@@ -170,6 +203,9 @@ def _continued(chain: _Chain, joint: Token, item: Any) -> list[_Chain]:
         if one_way or len(listed) > 2:
             raise _list_inside_chain(chain.lists[-2][-1], listed, item)
         return [chain, *_continued(_Chain([[listed.pop()]]), joint, item)]
+    if joint.type == "IN" and chain.ops and any(each.variable for before in chain.lists[:-1] for each in before):
+        help = "give each name its set, as in `x, y in [0, 1], x <= y`"
+        raise Unreadable("this set could be that of one name, or of all", joint.start, item.end, "ambiguous", help)
     if joint.type == "IN":
         return [chain, _Chain([listed], [], item)] if chain.ops else [_Chain([listed], [], item)]
     if joint.value == "!=" and chain.ops[-1:] == ["!="]:

@@ -34,7 +34,10 @@ _SUBSCRIPT = re.compile(
     rf"(?:_(?:(?:{_LETTER}|[0-9_])++|[{_GREEK}]|{_STYLE}\{{\w+\}}|\\[A-Za-z]+|\{{(?:{_STYLE}\{{\w+\}}|[\w\\ ])+\}})"
     rf"|(?P<lowered>[{_SUBSCRIPTS}]+))?(?P<primes>'*)"
 )
+_SPACED_LETTERS = re.compile(r"[{ ](?:[A-Za-z] +){3}[A-Za-z][ }]")
 _ENDS_AN_OPERAND = {"NUMBER", "NAME", "CONSTANT", "CLOSE", "UNFENCE", "LOWER", "POSTFIX", "INFINITY", "UNANGLE"}
+_ARITHMETIC = {*_ENDS_AN_OPERAND, "SIGN", "TIMES", "DIVIDE", "OPEN", "FUNCTION", "FRACTION", "^", "CIRCUMFLEX", "RAISE"}
+_MATHS_DELIMITER = re.compile(r"\\[][()]")
 _SIDED = re.compile(r"\\(?:left|[bB]igg?l|(?P<closing>right|[bB]igg?r))\s*$")
 _OPERAND = re.compile(r"[^\W_²³]|[(√]|\\(?!cdot|times|div|\||[lr]?[vV]ert|[rl][cf])[A-Za-z]")
 _ONE_LETTER = rf"(?:\\[A-Za-z]+|[{_GREEK}]|{_LETTER}(?!{_LETTER}))(?:_\w|_\{{\w+\}})?"
@@ -61,6 +64,8 @@ class Token:
     start: int
     end: int
     declared: bool = False  # a function of the file's own
+    touches_bracket: bool = False
+    call: tuple[int, int] | None = None  # where a variable is written like a call, as in `C(d)`
 
 
 @dataclass(slots=True)
@@ -80,6 +85,7 @@ class Scanner:
         self.text = untypeset(source)
         self.position = 0
         self.names: dict[str, Token] = {}
+        self.variables: list[Token] = []
         self.last = Token("", "", 0, 0)
         self.asked: dict[str, bool | None] = {}  # all that the reading took from `declared`
         self._declared = declared or {}
@@ -98,6 +104,10 @@ class Scanner:
         return self.position < len(self.text) and self.text[self.position] != "#"
 
     def take(self, kind: str, value: str, end: int) -> Token:
+        within = self._is_tex and self.last.type in _ARITHMETIC and kind in _ARITHMETIC
+        if within and (mark := _MATHS_DELIMITER.search(self.text, self.last.end, self.position)):
+            message, help = "this could be a bracket, or start or end a formula", "leave the backslash out"
+            raise Unreadable(message, *mark.span(), "ambiguous", help)
         self.last = Token(kind, value, self.position, end)
         self.position = end
         return self.last
@@ -287,6 +297,9 @@ class Scanner:
 
     def _name(self, word: str, end: int) -> Token:
         if suffix := _SUBSCRIPT.match(self.text, end):
+            if _SPACED_LETTERS.search(suffix[0]):
+                help = "for a constant that depends on them, declare a function, as in `some C(a, b, c, d) > 0`"
+                raise Unreadable("these letters would be one word", *suffix.span(), "ambiguous", help)
             lowered = suffix["lowered"]
             word += f"_{unicodedata.normalize('NFKC', lowered)}{suffix['primes']}" if lowered else suffix[0]
             end = suffix.end()
@@ -296,10 +309,12 @@ class Scanner:
         if name in ("O", "o", "Ω", "Θ") and self._after(end) in ("(", "["):
             return self.take("ORDER", name, end)
         if self.text.startswith("_{", end) and self._takes_arguments(name):
-            return self._declared_function(name, end, "INDEXED")
-        if self._after(end) == "(" and (self._is_function(name) or ("." in name and self.text[end] == "(")):
+            self.variables.append(self._declared_function(name, end, "INDEXED"))
+            return self.last
+        if self._after(end) in ("(", "[") and (self._is_function(name) or ("." in name and self.text[end] == "(")):
             return self._declared_function(name, end)
         token = self.take("NAME", name, end)
+        self.variables.append(token)
         self.names.setdefault(name, token)
         return token
 

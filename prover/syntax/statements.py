@@ -1,7 +1,7 @@
 """A claim file as written: located statements, with no name looked up yet."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -144,6 +144,8 @@ class Statement:
     places: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # where each variable first occurs in `source`
     body: list["Statement"] = field(default_factory=list)
     fault: Diagnostic | None = None
+    applied: Container[str] = ()  # the variables that touch a bracket
+    calls: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # those that are written like calls, and where
 
     def span_of(self, start: int, end: int) -> Span:
         return Span(self.span.line, self.span.column + start, self.span.line, self.span.column + end)

@@ -24,7 +24,7 @@ from prover.verdicts.book import Key, node_of
 from prover.verdicts.checker import Outcome, Verdicts
 from prover.verdicts.evidence import Evidence, Witness
 
-VERSION = 3
+VERSION = 4
 _MODULUS = 1 << 256
 _ADVICE = "write the certificates again with `prover check --certificates DIR`"
 
@@ -112,16 +112,22 @@ class Replay:
         self._faults: dict[Node, str] = {}
         self._problems: dict[Node, tuple[str, str, str]] = {}  # of the lines that have no formula
         match certificates:
-            case {"version": 2 | 3, "entries": list(entries)}:
+            case {"version": 2 | 3 | 4, "entries": list(entries)}:
                 for entry in (entry for entry in entries if isinstance(entry, dict)):
                     self._entries.setdefault(str(entry.get("line")), entry)
                     self._entries.setdefault(f"{entry.get('line')} {entry.get('network')}", entry)
+        self._rejected: list[Node] = []
         self._verdicts = Verdicts(program, self._propose, self._settled)
         self.pending = self._verdicts.pending
 
     def check(self, node: Node) -> Findings:
         self._verdicts.reach(node)
         return self._findings[node]
+
+    def rejects_an_unchanged_line(self) -> bool:
+        for node in self.pending:
+            self._verdicts.reach(node)
+        return bool(self._rejected)
 
     def abandon(self, node: Node, reason: str) -> Findings:
         self._verdicts.give_up(node)
@@ -175,6 +181,7 @@ class Replay:
 
     def _settled(self, node: Node, outcome: Outcome) -> None:
         result = outcome.result or Result(node.span, node.name, "flagged" if node.broken else "unproved", node.text)
+        self._rejected += [node] * bool(outcome.fault)
         why = "the kernel rejects its certificate" if outcome.fault else "there is no certificate for it"
         if node.broken:
             why = node.broken.message

@@ -8,13 +8,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from prover.findings import Diagnostic, Findings, ProofStyle, Span, merged
-from prover.kernel.polys import FINITE
-from prover.kernel.terms import subterms
-from prover.kernel.values import counts_factors, domain
 from prover.meaning.imports import CannotImport, Source
 from prover.meaning.model import Node, Program
 from prover.meaning.resolve import resolve
-from prover.syntax.formulas import terms_in
 from prover.syntax.parser import parse
 from prover.syntax.statements import Document
 from prover.workspace import certificates
@@ -135,13 +131,12 @@ def _with_meanings(found: Findings, program: Program, lines: list[Node]) -> Find
 
 
 def _is_outdated(stored: dict[str, Any], program: Program) -> bool:
-    """Version 1 proves goals that are no longer stated. So does version 2 for a power series, as it had no 0^0."""
-    if stored.get("version") != 2 or not isinstance(stored.get("entries"), list):
-        return stored.get("version") == 1 and isinstance(stored.get("entries"), list)
-    said = [(node.formula, node.needs, node.stages) for node in program.nodes]
-    terms = subterms(*terms_in((*said, *(symbol.facts for symbol in program.symbols.values()))))
-    inside = ((part, term) for term in terms if term.op in FINITE for part in subterms(term))
-    return any(counts_factors(part, term) and domain(part) for part, term in inside)
+    """Version 1 proves goals that are no longer stated. A later one may do so for a line whose formula has changed."""
+    from prover.verdicts.certificates import VERSION, Replay
+
+    if not isinstance(stored.get("entries"), list) or stored.get("version") not in range(1, VERSION):
+        return False
+    return stored["version"] == 1 or Replay(program, stored).rejects_an_unchanged_line()
 
 
 def _checker(program: Program, mode: Mode, file: "FileCheck") -> "Checker | Replay":

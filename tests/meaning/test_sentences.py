@@ -227,7 +227,7 @@ def test_a_bound_on_the_size_that_is_taken_on_trust_is_at_least_one_wherever_it_
 
 def test_what_is_assumed_of_the_size_or_the_accuracy_is_a_range():
     large, small = positive(N - 9), positive(P - E)
-    assert meant("deep upper bound N", inherited=(large, small)) is every_size(le(deep(N), N), positive(N), large)
+    assert meant("deep upper bound N", inherited=(large, small)) is every_size(le(deep(N), N), large)
     assert meant("deep error <= p", inherited=(large,)) is every_size(le(deep(N), P), large)
     assert meant("deep error <= p at N = 1", inherited=(large,)) is le(deep(ONE), P)
     bound = reaches(E, le(M, P))

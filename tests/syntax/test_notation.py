@@ -62,7 +62,7 @@ def test_spellings_agree(spellings):
     ("lines", "printed"),
     [
         ("let gamma > 0;show gamma(x + 1)^2 > 0", "γ (x + 1)^2 > 0"),
-        ("let norm, sup > 0;show norm (x) > sup (y)", "norm x > sup y"),
+        ("let norm, sup > 0;show norm (x + 1) > sup (y + 1)", "norm (x + 1) > sup (y + 1)"),
         ("let tanh(t) = t;show tanh(x) > 0", "x > 0"),
         ("let relu(t) = t;show (x)_+ > 0", "max(x, 0) > 0"),
         (r"let xz > 0;show \frac{1}{xz} > 0", "1/xz > 0"),
