@@ -12,7 +12,6 @@ from prover.meaning.classes import fields_of, names_in
 from prover.meaning.dependence import reached
 from prover.meaning.hypotheses import InForce
 from prover.meaning.lines import cited_relations, statement_of
-from prover.meaning.lookalikes import fixed_despite_subscript, named_after, subscripts
 from prover.meaning.model import ACCURACY, SIZE, Node, Use, is_input
 from prover.meaning.scopes import symbol_names
 from prover.meaning.statements import (
@@ -25,6 +24,7 @@ from prover.meaning.statements import (
     mentions,
     terms_of,
 )
+from prover.meaning.subscripts import fixed_despite_subscript, named_after
 from prover.search.premises.goals import Goals, Premise
 from prover.syntax.formulas import Bound, FreeOf
 from prover.syntax.names import home, spelling, written
@@ -81,7 +81,7 @@ def _false_constant(goals: Goals, moving: Term, terms: list[Term], of_bounds: bo
             message = f"`{name}` is another variable than this line's {own}, and stays fixed as that one moves"
             imported = f"write `with {own} = {own}` after the imported premise, and after `like` in the setting"
             return Objection("tied-variable", message, imported if "." in name else f"declare {own} once, at the top")
-        if own in named_after(name, block, [own]):
+        if own in named_after(name, (), block, [own]):
             return Objection("tied-variable", *fixed_despite_subscript(name, own))
     return None
 
@@ -99,10 +99,6 @@ def _second_size_or_accuracy(goals: Goals, premises: Sequence[Premise]) -> Objec
                     "write a bound on the error in N, and one on the size in ε; rename the variable if it is a constant"
                 )
                 return Objection("tied-variable", message, help)
-        if isinstance(bound, Bound) and wording.binds(bound, x):
-            for name in sorted(_tied_names(goals.supply.in_force, [bound.term], x)):
-                if subscripts(name, spelling(x.name).__eq__) and not symbols[name].parameters:
-                    return Objection("tied-variable", *fixed_despite_subscript(written(name), spelling(x.name)))
     return None
 
 
@@ -149,7 +145,7 @@ def _left_behind(node: Node, x: Term, values: Mapping[Term, Term]) -> Iterator[s
     has_namesake = any(spelling(term.name) == own and not is_input(term.name) for term in terms_of(setting))
     if has_namesake and mentions(stated, x) and not mentions(setting, x):
         yield f"its setting has another {own}, which"
-    yield from (f"`{written(name)}`" for name in names if own in named_after(name, node.scope.block))
+    yield from (f"`{written(name)}`" for name in names if own in named_after(name, (), node.scope.block))
 
 
 def _statements(goals: Goals, premises: Sequence[Premise]) -> list[Statement]:

@@ -162,7 +162,7 @@ class _Builder:
             with breaking(node):
                 self._detail(node, detail, block)
         if node.kind == "cite":
-            block.cited.append(node)
+            block.cite(node)
         if node.kind == "assume" and (block.is_lemma or not (premise.name and isinstance(premise.formula, Bound))):
             if node.broken:
                 block.lose(node.broken, line.places)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import TypeVar
 
@@ -22,11 +22,12 @@ from prover.kernel.terms import (
 )
 from prover.kernel.values import value
 from prover.meaning.context import Module, Refused
-from prover.meaning.lookalikes import fixed_despite_subscript, named_after, refuse_call
+from prover.meaning.lookalikes import refuse_call
 from prover.meaning.model import ACCURACY, SIZE, Cause, Symbol, all_parts, is_dummy, is_let, is_parameter, is_provided
 from prover.meaning.quantifiers import Quantifier
 from prover.meaning.scopes import Binding, Block, Definition, declared_name
 from prover.meaning.signs import has_sign
+from prover.meaning.subscripts import fixed_despite_subscript, named_after
 from prover.meaning.vectors import COMPONENT, TRANSPOSED, VECTOR, Mismatch, compared, is_vector, without_vectors
 from prover.syntax.errors import MAX_DEFINITION_DEPTH, MAX_TERM_SIZE
 from prover.syntax.formulas import (
@@ -204,11 +205,8 @@ class Expander:
             if not is_parameter(unnamed.name) and any(is_parameter(part.name) for part in subterms(body)):
                 message = f"this derivative would hold the arguments fixed, even if they depend on `{index.name}`"
                 raise self._refuse(index.name, "ambiguous", message, f"make `{index.name}` an argument too")
-            for part in (part for part in subterms(body) if unnamed not in subterms(*part.args)):
-                if index.name in named_after(part.name, self._block):
-                    raise self._refuse(
-                        index.name, "ambiguous", *fixed_despite_subscript(spelling(part.name), index.name)
-                    )
+            for part in subterms(body):
+                self._refuse_bound_subscript(index.name, part, [index.name])
         outer = self._block.meaning(index.name)
         if term.op in ("sup", "inf", "greatest") and is_let(outer) and outer.integer != integer:
             message = f"`{index.name}` is declared with another sort than this ranges over"
@@ -280,10 +278,10 @@ class Expander:
             self._refuse_bound_subscript(name, term, self._bound)
         return call(meaning.term.name, *map(self._term, term.args)) if term.args else meaning.term
 
-    def _refuse_bound_subscript(self, name: str, term: Term, bound: Container[str]) -> None:
+    def _refuse_bound_subscript(self, name: str, term: Term, bound: Collection[str]) -> None:
         """`a_j` would not change with the j that this line binds, unless that is also one of its arguments."""
-        for own in named_after(term.name, self._block, self._bound):
-            if own in bound and all(spelling(part.name) != own for part in subterms(*term.args)):
+        for own in named_after(term.name, term.args, self._block, [*self._bound, *bound]) if "_" in term.name else ():
+            if own in bound:
                 raise self._refuse(name, "ambiguous", *fixed_despite_subscript(spelling(term.name), own))
 
     def _refuse_bound_entry(self, name: str, stem: str) -> None:

@@ -11,15 +11,15 @@ from prover.kernel.polys import Atom, Poly
 from prover.kernel.terms import Term
 from prover.kernel.values import as_variable, value
 from prover.meaning import curves
-from prover.meaning.classes import SIDES, NetworkClass, fields_of, is_definite, names_in
+from prover.meaning.classes import SIDES, NetworkClass, fields_of, is_definite
 from prover.meaning.dependence import reached
 from prover.meaning.hypotheses import Hypotheses, InForce, symbols_in
-from prover.meaning.lookalikes import named_after
 from prover.meaning.model import ACCURACY, SIZE, Node, Use, all_parts, is_provided, is_recursive
 from prover.meaning.relations import ONE, factors
 from prover.meaning.scopes import Scope
 from prover.meaning.sentences import Meaning, in_limit
 from prover.meaning.statements import HIDDEN, Separation, Statement, curve_terms, limit_of, mentions, terms_of
+from prover.meaning.subscripts import pinned_letters
 from prover.syntax.formulas import (
     Bound,
     Comparison,
@@ -45,7 +45,7 @@ def line_of(node: Node, hypotheses: Hypotheses) -> Line:
     )
     if is_goal and (inside := written_factors(statement, in_force)):
         ties = conjuncts(*cited_relations(node, hypotheses), *map(Meaning().link, range_of(statement)))
-        return replace(line, constant=as_variable(HIDDEN), admits=partial(_is_free_of, inside, in_force, ties))
+        return replace(line, constant=as_variable(HIDDEN), admits=partial(is_free_of, node, inside, in_force, ties))
     return line
 
 
@@ -95,30 +95,24 @@ def _is_rate(exponent: Term, moving: tuple[Term, ...]) -> bool:
     return len(varying) == 1 and _is_scale(varying[0], moving)
 
 
-def _is_free_of(variables: list[Term], in_force: InForce, ties: Sequence[Formula], constant: Poly) -> bool:
-    names = symbols_in(positive(constant))
-    declared = all(name in in_force.program.symbols for name in names)
+def is_free_of(node: Node, variables: Sequence[Term], in_force: InForce, ties: Sequence[Formula], value: Poly) -> bool:
+    names, symbols = symbols_in(positive(value)), in_force.program.symbols
+    if not set(names) <= symbols.keys():
+        return False
     letters = {spelling(x.name) for x in variables}
-    tied = reached(names, in_force, ties)
-    every = {*names, *tied, *(name for each in tied for h in in_force.naming(each) for name in symbols_in(h))}
-    is_named = any(letters.intersection(named_after(name, in_force.scope.block, letters)) for name in every)
-    return declared and not is_named and tied.keys().isdisjoint(x.name for x in variables)
+    is_named = pinned_letters(node, symbols, letters, [symbols[name].term for name in names])
+    return not is_named and reached(names, in_force, ties).keys().isdisjoint(x.name for x in variables)
 
 
 def premise_of(node: Node, line: Line, in_force: InForce) -> Premise:
-    """How far a line that is taken on trust may be instantiated. `C_d` is one name, so its line holds at one d."""
-    premise, said = _premise(node, line, in_force), both(line.statement, *line.needs)
-    parts = terms_of((node.formula, node.needs, node.stages))
-    named = [*names_in(fields_of(node)), *((part.name, part.args) for part in parts)]
-    fixed = {
-        x: written(x.name)
-        for x in filter(in_force.is_variable, said.free)
-        for name, arguments in named
-        if spelling(x.name) in named_after(name, node.scope.block) and x not in _variables(arguments)
-    }
-    family = {x: key for x, key in premise.family.items() if x not in fixed}
-    moved = fixed.keys() - premise.single.keys()
-    return replace(premise, single=fixed | dict(premise.single), pointwise=premise.pointwise | moved, family=family)
+    """How far a line that is taken on trust may be instantiated. With a name such as `C_d`, it holds at one d."""
+    premise = _premise(node, line, in_force)
+    variables = list(filter(in_force.is_variable, both(line.statement, *line.needs).free))
+    letters = pinned_letters(node, in_force.program.symbols, {spelling(x.name) for x in variables})
+    pinned = {x: written(x.name) for x in variables if spelling(x.name) in letters}
+    family = {x: key for x, key in premise.family.items() if x not in pinned}
+    single, pointwise = {**pinned, **premise.single}, premise.pointwise.union(pinned)
+    return replace(premise, single=single, pointwise=pointwise, family=family)
 
 
 def _premise(node: Node, line: Line, in_force: InForce) -> Premise:

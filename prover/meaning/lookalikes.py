@@ -1,52 +1,23 @@
 """Names that a reader would take for something else, such as a constant that is written as if it varied."""
 
 import re
-from collections.abc import Callable, Collection, Container, Iterable
+from collections.abc import Collection, Iterable
 
 from prover.kernel.terms import BINDING, Term, fold, subterms
+from prover.meaning.classes import fields_of
 from prover.meaning.context import Module
-from prover.meaning.model import Node, Symbol, is_dummy
+from prover.meaning.model import ACCURACY, SIZE, Node, Symbol
 from prover.meaning.scopes import Binding, Block, Definition
-from prover.meaning.statements import mentions
+from prover.meaning.statements import about_curves, composition_terms, mentions
+from prover.meaning.subscripts import fixed_despite_subscript, pinned_letters, subscripts
 from prover.meaning.vectors import VECTOR
-from prover.syntax.formulas import Comparison, Relation
+from prover.syntax.formulas import Bound, Comparison, Relation, stated_limit
 from prover.syntax.names import spelling
 from prover.syntax.spellings import FUNCTIONS, YIELDING_FUNCTIONS
 from prover.syntax.statements import Declaration, Statement
 
 _ONE_INPUT = re.compile(r"[^\W\d_][0-9]*(?:_(?:[0-9]+|[^\W\d_]))?'*")
 _USUAL_INPUTS, _USUAL_CONSTANTS = "xyz", "CcK"
-_SHORT_WORDS = re.compile(
-    "(?i)in|up|lo|hi|lb|ub|eq|sh|tr|op|max|min|sup|inf|opt|est|app|err|gen|lip|low|out|hid|old|new|mid|end|net|tot|avg|"
-    "std|var|abs|rel|reg|emp|pop|lin|act|dim|mod|add|bad|odd|exp|log|sum|gap|top|ref|ini|fin|pos|neg|val|lim|cut"
-)
-_VOWELS = frozenset("aeiou")
-
-
-def subscripts(name: str, is_known: Callable[[str], object]) -> list[str]:
-    """The known names that its subscript is, or is made of: d of `C_d'` and `C_2d`, and d and r of `C_{d r}`."""
-    subscript = spelling(name).partition("_")[2].rstrip("'")
-    if subscript and is_known(subscript):
-        return [subscript]
-    letters = [letter for letter in subscript if letter.isalpha()]
-    is_spoken = len(letters) > 3 and subscript.isascii() and not _VOWELS.isdisjoint(subscript.lower())
-    is_word = not all(map(is_known, letters)) and (is_spoken or _SHORT_WORDS.fullmatch("".join(letters)))
-    return [] if is_word else list(filter(is_known, letters))
-
-
-def named_after(name: str, block: Block, bound: Container[str] = ()) -> list[str]:
-    """The variables that a reader takes it to depend on. For `C_L`, that is also ε, after `let L = log(1/ε)`."""
-    letters = subscripts(name, lambda known: known in bound or block.meaning(known))
-    meanings = (block.meaning(letter) for letter in letters if letter not in bound)
-    defined = (each.term for each in meanings if isinstance(each, Definition) and not each.parameters)
-    return [*letters, *(spelling(x.name) for x in subterms(*defined) if x.op == "variable" and not is_dummy(x.name))]
-
-
-def fixed_despite_subscript(name: str, subscript: str) -> tuple[str, str]:
-    """The message and the help for a name such as `C_d`, where d varies."""
-    function = f"{name.partition('_')[0]}({subscript})"
-    help = f"if it should, declare it as in `some {function} > 0` or `let {function}: real`; if not, rename it"
-    return f"`{name}` is one name, which does not change with {subscript}", help
 
 
 def refuse_call(module: Module, block: Block, line: Statement, name: str, meaning: Binding | None) -> None:
@@ -89,6 +60,22 @@ def refuse_value_at_a_point(module: Module, block: Block, line: Statement, name:
         message = f"this could give `{name}` a value at the declared `{min(points)}`, or at every one"
         help = "for one value, declare the function and `assume` it; for all, use another letter"
         raise module.refuse(line.span_of_name(min(points)), "ambiguous", message, help)
+
+
+def refuse_moving_subscripts(module: Module, node: Node) -> None:
+    """Of the variable of a line's limit, and of N and ε in the bounds that a conclusion draws on."""
+    is_conclusion, lines = node.kind in ("show", "claim"), [node]
+    if not is_conclusion and isinstance(node.formula, Bound):
+        return
+    if is_conclusion and (node.kind == "claim" or about_curves(node.formula) or composition_terms(node.formula)):
+        lines += (*(use.node for use in node.premises()), *node.scope.mentioning(None))
+    moving = {spelling(limit.variable.name) for limit in (node.limit, stated_limit(node.formula)) if limit}
+    for line in (line for line in lines if not line.broken):
+        said = (line.formula, line.stages, *fields_of(line).values())
+        is_size = isinstance(line.formula, Bound) and line.formula.measure == "size" and not line.formula.at_error
+        letters = {*moving, *"ε" * is_size, *(spelling(x.name) for x in (SIZE, ACCURACY) if mentions(said, x))}
+        for letter, name in pinned_letters(line, module.program.symbols, letters).items() if letters else ():
+            raise module.refuse(node.span, "tied-variable", *fixed_despite_subscript(name, letter))
 
 
 def refuse_late_definitions(module: Module, claim: Node) -> None:

@@ -8,7 +8,7 @@ from prover.meaning.boundary_cases import refuse_zero_accuracy
 from prover.meaning.context import Module, Refused
 from prover.meaning.formulas import link_compositions, link_conditions
 from prover.meaning.links import Mention, link
-from prover.meaning.lookalikes import refuse_late_definitions
+from prover.meaning.lookalikes import refuse_late_definitions, refuse_moving_subscripts
 from prover.meaning.model import Kind, Node, Use
 from prover.meaning.scopes import Block
 from prover.meaning.settings import find_setting, refuse_other_letters
@@ -81,6 +81,7 @@ class Nodes:
                 link_conditions(self.module, node)
                 refuse_ties(self.module, node)
                 refuse_other_letters(self.module, node)
+                refuse_moving_subscripts(self.module, node)
                 if node.kind == "show":
                     refuse_zero_accuracy(self.module, node)
                 if node.kind == "claim":

@@ -20,9 +20,9 @@ from prover.kernel.terms import BINDING, Term, subterms
 from prover.kernel.values import value
 from prover.meaning.conditions import words_of
 from prover.meaning.context import Module, Refused
-from prover.meaning.lookalikes import fixed_despite_subscript, named_after
 from prover.meaning.model import ACCURACY, SIZE, Cause, Symbol, is_let, is_parameter, quantified
 from prover.meaning.scopes import Block
+from prover.meaning.subscripts import fixed_despite_subscript, named_after
 from prover.syntax.formulas import (
     Bound,
     Chain,
@@ -271,8 +271,8 @@ class Quantifier:
     def _refuse_subscripts(self, resolved: ForAll, bound: Container[str]) -> None:
         """`C_d` would not change with the d of `for all d`."""
         for part in subterms(*terms_in(replace(resolved, variables=()))):
-            for letter in named_after(part.name, self.block) if "_" in part.name else ():
-                if letter in bound and all(spelling(inner.name) != letter for inner in subterms(*part.args)):
+            for letter in named_after(part.name, part.args, self.block) if "_" in part.name else ():
+                if letter in bound:
                     message, help = fixed_despite_subscript(spelling(part.name), letter)
                     raise self.module.refuse(self.line.span_of_name(spelling(part.name)), "ambiguous", message, help)
 

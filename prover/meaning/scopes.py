@@ -10,7 +10,7 @@ from prover.findings import Span
 from prover.kernel.terms import BINDING, Term, subterms
 from prover.meaning.model import ACCURACY, SIZE, Cause, Node, Symbol, is_parameter, is_quantified
 from prover.meaning.vectors import VECTOR
-from prover.syntax.formulas import Bound, Inclusion, terms_in
+from prover.syntax.formulas import Bound, Comparison, Inclusion, terms_in
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Block:
     shadows: dict[str, Span] = field(default_factory=dict)  # where it took each such name
     exports: list[Node] = field(default_factory=list)  # the declarations that hold in a file which imports this one
     cited: list[Node] = field(default_factory=list)
+    cited_on: dict[str, list[Node]] = field(default_factory=dict)  # the cited relations, by each symbol in them
     labels: dict[str, Node] = field(default_factory=dict)
     lost: Cause | None = None
     doubted: set[str] = field(default_factory=set)  # the symbols that lost hypotheses may have been about
@@ -69,6 +70,11 @@ class Block:
             self.mentions[name].append(len(self.hypotheses))
         self.places[node] = len(self.hypotheses)
         self.hypotheses.append(node)
+
+    def cite(self, node: Node) -> None:
+        self.cited.append(node)
+        for name in symbol_names(terms_in(node.formula)) if isinstance(node.formula, Comparison) else ():
+            self.cited_on.setdefault(name, []).append(node)
 
     def lose(self, cause: Cause, mentioned: Iterable[str]) -> None:
         """Note a hypothesis that is left out. An unknown word in it may be letters run together."""

@@ -12,7 +12,7 @@ from prover.meaning.classes import names_in
 from prover.meaning.constructions import target_formula
 from prover.meaning.context import Module, Refused
 from prover.meaning.expansion import BINDS_ACCURACY, Expander
-from prover.meaning.lookalikes import fixed_despite_subscript, refuse_doubtful_inputs, refuse_hidden_inputs, subscripts
+from prover.meaning.lookalikes import refuse_doubtful_inputs, refuse_hidden_inputs
 from prover.meaning.model import (
     ACCURACY,
     SIZE,
@@ -25,6 +25,7 @@ from prover.meaning.model import (
 )
 from prover.meaning.scopes import Block, Definition, symbol_names
 from prover.meaning.statements import about_curves, mentions, terms_of
+from prover.meaning.subscripts import fixed_despite_subscript, subscripts
 from prover.syntax.formulas import Relation, Value, map_terms
 from prover.syntax.names import spelling, written
 from prover.syntax.statements import Field, Header, Reference, Statement
@@ -173,9 +174,6 @@ def refuse_other_letters(module: Module, node: Node) -> None:
     block, said = node.scope.block, (node.formula, node.stages)
     if not node.setting or not (node.stages or about_curves(node.formula)):
         return
-    for name, _ in names_in(node.setting.fields) if mentions(said, SIZE) else ():
-        if subscripts(name, "N".__eq__):
-            raise module.refuse(node.span, "ambiguous", *fixed_despite_subscript(spelling(name), "N"))
     for x in (x for x in terms_of(tuple(node.setting.fields.values())) if x.op == "variable"):
         letter = spelling(x.name)
         meaning = block.meaning(letter, node.span)

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from prover.kernel.errors import Rejected
-from prover.kernel.formulas import LIMITS, Formula, positive
+from prover.kernel.formulas import LIMITS, Formula
 from prover.kernel.ledger import Rule, conjuncts, for_all, given
 from prover.kernel.polys import Atom, Poly
+from prover.kernel.terms import variable
 from prover.meaning import curves, propositions
 from prover.meaning.classes import NetworkClass, fields_of
 from prover.meaning.curves import Curve
-from prover.meaning.dependence import reached
-from prover.meaning.hypotheses import Hypotheses, symbols_in
-from prover.meaning.lines import cited_relations, declared_facts, derived_relations
+from prover.meaning.hypotheses import Hypotheses
+from prover.meaning.lines import cited_relations, declared_facts, derived_relations, is_free_of
 from prover.meaning.model import Node
 from prover.networks import laws, orders
 from prover.networks.theorems import Inapplicable, Lemma, Theorem, has_theorems, is_polynomial
@@ -79,13 +79,9 @@ class Rules:
     def _free_of(self, wanted: Formula) -> Granted:
         if not (a := propositions.proposition(wanted, propositions.FREE_OF)) or not (x := a.args[1].atom):
             raise Rejected("only a variable can be what something is free of")
-        names, in_force = symbols_in(positive(a.args[0])), self._hypotheses.at(self._node)
-        cited = conjuncts(*(f for of in (cited_relations, derived_relations) for f in of(self._node, self._hypotheses)))
-        if (
-            not set(names) <= self._hypotheses.symbols.keys()
-            or x.name in reached(names, in_force, cited)
-            or not in_force.is_variable(x)
-        ):
+        node, in_force = self._node, self._hypotheses.at(self._node)
+        cited = conjuncts(*(f for of in (cited_relations, derived_relations) for f in of(node, self._hypotheses)))
+        if not in_force.is_variable(x) or not is_free_of(node, [variable(x.name)], in_force, cited, a.args[0]):
             raise Rejected(f"it may depend on {x}")
         return Granted(Rule(wanted, local=True))
 

@@ -181,8 +181,8 @@ def _check_neighbours(source: str, left: Piece, right: Piece) -> None:
         if thousands or (left.shape == right.shape == "number"):
             raise ambiguous(source, left.start, right.end, first + second, f"{first} * {second}")
     gap = source[left.end : right.start]
-    is_tag = gap and right.shape == "group" and (right.parts[0].shape == "number" or gap.startswith("  "))
-    if (is_tag and not source[right.end :].partition("#")[0].strip(" $.")) or "quad" in gap:
+    is_tag = gap and right.shape == "group" and right.parts[0].shape == "number"
+    if is_tag or "quad" in gap:
         help = "for a product, write `*`; for a range, `for`; for a remark, `#`"
         raise Unreadable("this may be no factor of what stands before it", right.start, right.end, "ambiguous", help)
     may_go_on = exponent and (
