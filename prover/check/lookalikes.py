@@ -6,12 +6,11 @@ from itertools import chain, product
 from prover.check.answers import Objected, Objection
 from prover.check.narrowing import lost_hypothesis
 from prover.explain import wording
-from prover.kernel.ledger import conjuncts
 from prover.kernel.terms import Term, subterms
 from prover.meaning.classes import fields_of, names_in
 from prover.meaning.dependence import reached
 from prover.meaning.hypotheses import InForce
-from prover.meaning.lines import cited_relations, statement_of
+from prover.meaning.lines import statement_of, ties_at
 from prover.meaning.model import ACCURACY, SIZE, Node, Use, is_input
 from prover.meaning.scopes import symbol_names
 from prover.meaning.statements import (
@@ -45,7 +44,7 @@ def require_independence(goals: Goals, statement: FreeOf) -> None:
         raise Objected(
             Objection("depends-on", "an error or a size may depend on every variable", "say it of a bound on it")
         )
-    cited = conjuncts(*cited_relations(node, supply.book.hypotheses))
+    cited = ties_at(node, supply.book.hypotheses)
     if (
         path := reached(symbol_names([statement.term]), supply.in_force, cited).get(statement.variable.name)
     ) is not None:

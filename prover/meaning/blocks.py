@@ -150,6 +150,8 @@ class _Builder:
 
     def _premise(self, line: Statement, block: Block, premise: Assertion, claim: Node | None) -> None:
         node = self.nodes.add(premise.keyword, premise.name, line, block, premise.setting)
+        if claim and isinstance(premise.formula, Bound):
+            node.setting = node.setting or claim.setting
         with breaking(node):
             expander = Expander(self.module, block, line)
             node.formula = resolve_formula(self.module, block, line, in_claim(premise.formula, claim), expander)

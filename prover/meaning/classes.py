@@ -20,6 +20,7 @@ FIELDS = ("owner", "target", "domain", "weights", "norm", "size", "activation", 
 REQUIRED_OF_IMPORTS = ("target", "norm", "size")
 POLYNOMIALS = ("monomial", "polynomial", "product", "exponents", "sparse")
 
+_PIECEWISE = ("abs", "min", "max", "relu", "ceil", "floor", "sqrt", "pow")
 _DEFAULTS = {
     "biases": Value("yes"),
     "skips": Value("no"),
@@ -89,13 +90,19 @@ def _curve(side: Side, values: tuple[Value | None, ...], upper: bool | None, acc
 
 def stated(written: Value, accuracy: Term = ACCURACY) -> Stated:
     """The inputs of a formula become constants, so that nothing can give them values."""
-    if written.kind == "function" and not written.names:
+    has_corners = any(map(_may_have_corners, terms_of(written)))
+    if has_corners or (written.kind == "function" and not written.names):
         return _by_shape(written.terms, accuracy)
     inputs = (x for x in terms_of(written) if x.op == "variable" and (is_input(x.name) or is_dummy(x.name)))
     indices = {part.args[0] for part in terms_of(written) if part.op in terms.BINDING}
     fixed = {x: terms.call(x.name) for x in inputs if x not in indices} | {ACCURACY: accuracy}
     kind = "polynomial" if written.kind == "monomial" else written.kind
     return Stated(kind, written.names, tuple(value(terms.replace(term, fixed)) for term in written.terms))
+
+
+def _may_have_corners(part: Term) -> bool:
+    is_whole_power = part.op == "pow" and part.args[1].op != "div" and part.args[1].value.denominator == 1
+    return part.op in _PIECEWISE and not is_whole_power and any(is_input(x.name) for x in terms_of(part))
 
 
 def _by_shape(formula: tuple[Term, ...], accuracy: Term) -> Stated:

@@ -54,7 +54,7 @@ _USE_DOT = "for an inner product, write `dot(u, v)`"
 _GAMMA_CALLED = re.compile(r"(?<![\\\w])gamma\(")
 
 
-def _names_a_vector(meaning: Binding) -> bool:
+def _names_a_vector(meaning: Binding | None) -> bool:
     return isinstance(meaning, Definition) and meaning.term.name == VECTOR and not meaning.parameters
 
 
@@ -246,6 +246,9 @@ class Expander:
             if "_" in name:
                 self._refuse_bound_subscript(name, variable(name), list(self._bound)[list(self._bound).index(name) :])
             return self._bound[name]
+        if name in self._bound and not _names_a_vector(self._block.meaning(name)):
+            message = f"`{name}` is a variable of this line, and also a function that is declared above"
+            raise self._refuse(name, "ambiguous", message, "use another letter for the variable")
         if term.op == "call" and self._opaque(name):
             if self._open_sums and is_quantity(name):
                 message = f"`{name}` cannot stand inside a sum, an extreme, an integral or a derivative"

@@ -1,5 +1,6 @@
 """Each line as one closed formula. It depends on the line and its scope alone, and nothing is proved here."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -44,8 +45,7 @@ def line_of(node: Node, hypotheses: Hypotheses) -> Line:
         Limit(as_variable(limit.variable), partial(in_limit, limit)) if limit else None,
     )
     if is_goal and (inside := written_factors(statement, in_force)):
-        ties = conjuncts(*cited_relations(node, hypotheses), *map(Meaning().link, range_of(statement)))
-        return replace(line, constant=as_variable(HIDDEN), admits=partial(is_free_of, node, inside, in_force, ties))
+        return replace(line, constant=as_variable(HIDDEN), admits=partial(is_free_of, node, inside, in_force))
     return line
 
 
@@ -59,7 +59,8 @@ def written_factors(statement: Statement, in_force: InForce) -> list[Term]:
         return []
     moving = (SIZE, ACCURACY, *([statement.limit.variable] if statement.limit else []))
     symbols = in_force.program.symbols
-    found = dict.fromkeys(all_parts(_factors_in(term, moving), symbols))
+    accuracy = (x for x in terms_of(getattr(statement, "at_error", None)) if spelling(x.name) == "ε")
+    found = dict.fromkeys(all_parts((*_factors_in(term, moving), *accuracy), symbols))
     return [x for x in found if x.name in symbols and symbols[x.name].kind in ("let", "implicit", "letter")]
 
 
@@ -95,13 +96,14 @@ def _is_rate(exponent: Term, moving: tuple[Term, ...]) -> bool:
     return len(varying) == 1 and _is_scale(varying[0], moving)
 
 
-def is_free_of(node: Node, variables: Sequence[Term], in_force: InForce, ties: Sequence[Formula], value: Poly) -> bool:
-    names, symbols = symbols_in(positive(value)), in_force.program.symbols
+def is_free_of(node: Node, variables: Sequence[Term], in_force: InForce, quantity: Poly) -> bool:
+    names, symbols = symbols_in(positive(quantity)), in_force.program.symbols
     if not set(names) <= symbols.keys():
         return False
     letters = {spelling(x.name) for x in variables}
     is_named = pinned_letters(node, symbols, letters, [symbols[name].term for name in names])
-    return not is_named and reached(names, in_force, ties).keys().isdisjoint(x.name for x in variables)
+    tied = reached(names, in_force, ties_at(node, in_force.program)) if names else {}
+    return not is_named and tied.keys().isdisjoint(x.name for x in variables)
 
 
 def premise_of(node: Node, line: Line, in_force: InForce) -> Premise:
@@ -185,20 +187,39 @@ def cited_relations(node: Node, hypotheses: Hypotheses) -> Iterator[Formula]:
             yield Meaning().formula(map_terms(stated, partial(terms.replace, mapping=use.values)))
 
 
-def derived_relations(node: Node, hypotheses: Hypotheses) -> Iterator[Formula]:
-    """Those that are cited anywhere around the line, or shown from a citation. They tie their variables together."""
+def ties_at(node: Node, hypotheses: Hypotheses) -> tuple[Formula, ...]:
+    """Beside the hypotheses, all that may make one variable depend on another."""
+    ranged = map(Meaning().link, range_of(node.formula))
+    relations = conjuncts(*ranged, *cited_relations(node, hypotheses), *_derived_relations(node, hypotheses))
+    return (*relations, *_squeezes(node))
+
+
+def _squeezes(node: Node) -> Iterator[Formula]:
+    """Bounds on one target from above and from below compare their constants, except in a separation."""
+    around = (*node.scope.mentioning(None), *node.scope.shown(), *(use.node for use in named_premises(node)))
+    groups: dict[tuple[object, ...], dict[str, list[Formula]]] = defaultdict(lambda: defaultdict(list))
+    for line in dict.fromkeys(around):
+        if isinstance(bound := line.formula, Bound) and not line.broken:
+            for side in SIDES if (bound.side == "deep") == (bound.direction == "lower") else [bound.side]:
+                group = groups[side, fields_of(line).get("target")]
+                group[bound.direction].append(positive(value(bound.term)))
+    yield from (both(*group["upper"], *group["lower"]) for group in groups.values() if len(group) == 2)
+
+
+def _derived_relations(node: Node, hypotheses: Hypotheses) -> Iterator[Formula]:
+    """Those that are cited anywhere around the line, or shown from a premise. They tie their variables together."""
     cited: dict[Node, bool] = {}
 
-    def rests_on_a_cite(line: Node) -> bool:
+    def rests_on_a_premise(line: Node) -> bool:
         if line not in cited:
-            cited[line] = line.kind == "cite"
-            cited[line] = cited[line] or any(rests_on_a_cite(use.node) for use in line.uses)
+            cited[line] = line.kind in ("cite", "composition") or isinstance(line.formula, Bound)
+            cited[line] = cited[line] or any(rests_on_a_premise(use.node) for use in line.uses)
         return cited[line]
 
     around = (line for block in node.scope.block.outwards() for line in (*block.cited, *block.shows))
     for line in (*around, *(use.node for use in named_premises(node))):
         stated = line.formula
-        if isinstance(stated, Comparison) and not line.broken and not curve_terms(stated) and rests_on_a_cite(line):
+        if isinstance(stated, Comparison) and not line.broken and not curve_terms(stated) and rests_on_a_premise(line):
             relation = Meaning().formula(stated)
             if not any(is_provided(hypotheses.symbols.get(a.name)) for a in calls_in(relation)):
                 yield relation

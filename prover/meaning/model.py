@@ -116,6 +116,7 @@ class Setting:
     file: str
     span: Span
     fields: dict[str, Value] = field(default_factory=dict)
+    names: set[str] = field(default_factory=set)  # those of its file that are written in its fields
     broken: Cause | None = None
 
 

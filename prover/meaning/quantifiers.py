@@ -82,9 +82,8 @@ class Quantifier:
         if self._is_premise:  # a condition may restrict a variable, and cannot be put into a range
             outer = {x: name for x, name in outer.items() if name not in self._conditioned()}
         listed = self._listed(written) if explicit and self._is_premise else names if explicit else ()
-        rebound = {
-            x: self._variable(name, written) for x, name in outer.items() if name in listed or _is_argument(x, resolved)
-        }
+        arguments = {name for x, name in outer.items() if name in _arguments(written) and _is_argument(x, resolved)}
+        rebound = {x: self._variable(name, written) for x, name in outer.items() if name in {*listed, *arguments}}
         if explicit and self._is_premise:
             self._refuse_pairs(written, resolved, {*new, *(outer[x] for x in rebound)})
         bound = new | {outer[x]: inner for x, inner in rebound.items()}
@@ -187,7 +186,7 @@ class Quantifier:
 
     def _candidates(self, term: Term) -> list[Term]:
         found = [x for x in _free_variables(term) if self._can_vary(x.name)]
-        is_mixed = self._is_premise and len(found) > 1
+        is_mixed = len(found) > 1 and (self._is_premise or not all(self.block.meaning(x.name) for x in found))
         return [x for x in found if not (is_mixed and self.block.meaning(x.name))]
 
     def _subjects(self, written: ForAll) -> Iterator[Term]:
@@ -199,6 +198,7 @@ class Quantifier:
             # A declared r is a constant of `0 <= x <= r <= 1`. If x is declared too, a conclusion binds both.
             if self._is_premise or not all(self.block.meaning(x.name) for x in free[0]):
                 paired = {x for x, y in _siblings(written) if y in free[0]}
+                paired = {x for x in paired if not self._is_premise or all(self.block.meaning(y.name) for y in paired)}
                 free[0] = [x for x in free[0] if x in paired or not self.block.meaning(x.name)] or free[0][:1]
             wanted = ([x for x in group if x in spoken_of] for group in free)
             if len(chain) > 2 and not free[0] and not self._is_premise:  # `x < 0 < y`
@@ -322,6 +322,15 @@ def _free_variables(*written: Term) -> list[Term]:
     parts = list(subterms(*written))
     indices = {part.args[0] for part in parts if part.op in terms.RANGED}
     return [part for part in parts if part.op == "variable" and part not in indices]
+
+
+def _arguments(written: ForAll) -> set[str]:
+    """The names that are written as an argument, as a subscript, or as an end of a sum or an integral."""
+    parts = list(subterms(*terms_in(written.links)))
+    calls = (x for part in parts if part.op == "call" and part.name[0] != "#" for x in part.args)
+    ends = (x for part in parts if part.op in BINDING for x in part.args[1:-1])
+    subscripts = [part.name.partition("_")[2] for part in parts]
+    return {x.name for x in subterms(*calls, *ends)}.union(subscripts, *subscripts)
 
 
 def _is_argument(x: Term, resolved: ForAll) -> bool:

@@ -135,9 +135,14 @@ class Meaning(Relations):
 
     def _has_range(self, bound: Bound, x: Term) -> bool:
         """Of its own, or from a `let` that says more than ε > 0 or N >= 1."""
-        evident = (as_variable(x).poly, N.poly - 1)
-        inherited = (f for f in conjuncts(*self._range_of(x)) if f.op != "integer")
-        return mentions(bound.range, x) or any(f.poly not in evident for f in inherited)
+
+        def is_evident(f: Formula) -> bool:
+            slack = f.poly - as_variable(x).poly + (x is SIZE)
+            is_strict = x is SIZE and f.op != "nonnegative"
+            holds = slack.evidently_positive() if is_strict else slack.evidently_nonnegative()
+            return f.op == "integer" or (holds and f.op in ("positive", "nonnegative", "nonzero"))
+
+        return mentions(bound.range, x) or not all(map(is_evident, conjuncts(*self._range_of(x))))
 
     def _comparison(self, statement: Comparison) -> Formula:
         """N and ε range over all sizes and accuracies, unless `at` fixes them."""
@@ -199,10 +204,11 @@ class Meaning(Relations):
             cap = fn.maximum(level, value(ONE)) if self.on_trust and ranges else level
             claim = curve.reaches(accuracy, cap) if upper else curve.needs(accuracy, level)
             guards, defined = [], [*defined, *self.defined(point)]
-            if bound.hidden and (upper or self.as_goal) and not value(bound.term).evidently_nonnegative():
-                (defined if self.as_goal else guards).append(nonnegative(value(bound.term)))  # else K U is no |U|
             if bound.at_error and self.with_domain and not value(point).evidently_nonnegative():
                 defined.append(nonnegative(value(point)))
+        needs_sign = bound.hidden and not guards and (self.as_goal or (upper and bound.measure == "size"))
+        if needs_sign and not value(bound.term).evidently_nonnegative():
+            (defined if self.as_goal else guards).append(nonnegative(value(bound.term)))  # K U is to be K |U|
         claims = [*(f for f in defined if f not in guards), *([] if self.only_domain else [claim])]
         return self._throughout(bound, both(*claims), guards)
 

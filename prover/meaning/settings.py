@@ -19,6 +19,7 @@ from prover.meaning.model import (
     Node,
     Setting,
     Symbol,
+    is_dummy,
     is_input,
     is_provided,
     polynomial_input,
@@ -75,12 +76,16 @@ def fill_setting(module: Module, setting: Setting, header: Statement) -> None:
                 key: map_terms(value, partial(replace, mapping=values)) for key, value in model.fields.items()
             }
             setting.broken = model.broken
+            inherited = model.names.difference(spelling(x.name) for x in values) if model.file == setting.file else ()
+            setting.names = {*inherited, *(x.name for x in subterms(*(v.right for v in header.content.values)))}
         except Refused as refusal:
             setting.broken = refusal.cause
     stated: set[str] = set()
     for line in header.body:
         try:
             setting.fields.update(own := _fields(module, line, stated))
+            inputs = {written(x.name) for x in terms_of(tuple(own.values())) if is_input(x.name) or is_dummy(x.name)}
+            setting.names |= {*line.places, *cast(Field, line.content).value.names} - inputs - {"ε"}
             for x in (x for x, new in values.items() if new is not x and mentions(tuple(own.values()), x)):
                 message = f"`with` gave `{written(x.name)}` a value in the inherited fields only"
                 raise module.refuse(line.span, "ambiguous", message, "write that value here too")
@@ -174,19 +179,21 @@ def refuse_other_letters(module: Module, node: Node) -> None:
     block, said = node.scope.block, (node.formula, node.stages)
     if not node.setting or not (node.stages or about_curves(node.formula)):
         return
-    for x in (x for x in terms_of(tuple(node.setting.fields.values())) if x.op == "variable"):
-        letter = spelling(x.name)
-        meaning = block.meaning(letter, node.span)
-        if x is ACCURACY:
-            has_value = node.setting.file == node.file and (isinstance(meaning, Definition) or is_provided(meaning))
-            differs = has_value and getattr(node.formula, "at_error", None) is not getattr(meaning, "term", None)
-        else:
-            is_hidden = x in block.hidden and getattr(meaning, "term", None) is not x
-            is_size = letter == "N" and not is_input(x.name) and mentions(said, SIZE)
-            differs = is_hidden or (is_size and getattr(node.formula, "measure", "") != "error")
-        if differs:
-            message = f"`{letter}` means one thing in this line, and another in `{node.setting.name}`"
-            raise module.refuse(node.span, "ambiguous", message, "rename one of them")
+    is_here, parts = node.setting.file == node.file, terms_of(tuple(node.setting.fields.values()))
+    own = (name for name in node.setting.names.intersection(block.names) if block.parent and is_here)
+    doubted = [
+        name
+        for name in sorted(own)
+        if block.meaning(name, node.span) is block.names[name] and getattr(block.names[name], "kind", "") != "implicit"
+    ]
+    meaning = block.meaning("ε", node.span)
+    if ACCURACY in parts and is_here and (isinstance(meaning, Definition) or is_provided(meaning)):
+        doubted += "ε" * (getattr(node.formula, "at_error", None) is not getattr(meaning, "term", None))
+    if mentions(said, SIZE) and getattr(node.formula, "measure", "") != "error":
+        doubted += (spelling(x.name) for x in parts if spelling(x.name) == "N" and not is_input(x.name))
+    for letter in doubted:
+        message = f"`{letter}` means one thing in this line, and another in `{node.setting.name}`"
+        raise module.refuse(node.span, "ambiguous", message, "rename one of them")
 
 
 def _identity(module: Module, line: Statement, name: str) -> str:

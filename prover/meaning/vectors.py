@@ -66,7 +66,7 @@ def _value(term: Term, parts: list[_Value]) -> _Value:
         return _Value(inner[1], inner[0])
     if term.name in (NORM, DOT, COMPONENT):
         raise Mismatch("norms and inner products are of vectors")
-    if term.op == "pow" and inner[1] is _TWO and inner[0].op == "sqrt" and term.args[0].op in ("call", "abs"):
+    if term.op == "pow" and inner[1] is _TWO and inner[0].op == "sqrt" and term.args[0].name == NORM:
         return _Value(inner[0].args[0])  # the square of a norm
     return _Value(rebuilt(term, inner))
 

@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 from prover.kernel.errors import Rejected
 from prover.kernel.formulas import LIMITS, Formula
-from prover.kernel.ledger import Rule, conjuncts, for_all, given
+from prover.kernel.ledger import Rule, for_all, given
 from prover.kernel.polys import Atom, Poly
 from prover.kernel.terms import variable
 from prover.meaning import curves, propositions
 from prover.meaning.classes import NetworkClass, fields_of
 from prover.meaning.curves import Curve
 from prover.meaning.hypotheses import Hypotheses
-from prover.meaning.lines import cited_relations, declared_facts, derived_relations, is_free_of
+from prover.meaning.lines import declared_facts, is_free_of
 from prover.meaning.model import Node
 from prover.networks import laws, orders
 from prover.networks.theorems import Inapplicable, Lemma, Theorem, has_theorems, is_polynomial
@@ -79,9 +79,8 @@ class Rules:
     def _free_of(self, wanted: Formula) -> Granted:
         if not (a := propositions.proposition(wanted, propositions.FREE_OF)) or not (x := a.args[1].atom):
             raise Rejected("only a variable can be what something is free of")
-        node, in_force = self._node, self._hypotheses.at(self._node)
-        cited = conjuncts(*(f for of in (cited_relations, derived_relations) for f in of(node, self._hypotheses)))
-        if not in_force.is_variable(x) or not is_free_of(node, [variable(x.name)], in_force, cited, a.args[0]):
+        in_force = self._hypotheses.at(self._node)
+        if not in_force.is_variable(x) or not is_free_of(self._node, [variable(x.name)], in_force, a.args[0]):
             raise Rejected(f"it may depend on {x}")
         return Granted(Rule(wanted, local=True))
 

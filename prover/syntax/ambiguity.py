@@ -1,5 +1,6 @@
 """Spellings that two careful readers would take differently. Each is refused, with both of its meanings."""
 
+import re
 from collections.abc import Sequence
 from math import gcd
 
@@ -12,6 +13,7 @@ from prover.syntax.scanner import Token
 Factor = tuple[Token | None, Piece]  # with the `*` or `/` before it, if there is one
 
 _SUMMANDS_IN_SIGHT = 8  # after an operator; looking at all would take quadratic time
+_ENDS, _LETTER = re.compile(r"[\s.$]*(?:$|#|for|using)"), re.compile(r"[^\W\d]")
 _LOGARITHMS = ("log", "log2", "log10")
 _WAVES = ("sin", "cos", "tan", "cot", "sec", "csc")
 _END_AN_ARGUMENT = (*_LOGARITHMS, *_WAVES, *(f"{name}h" for name in _WAVES))
@@ -120,13 +122,13 @@ def _may_be_a_multiple(source: str, wave: Piece, following: Piece) -> bool:
 def check_quotient(source: str, top: Piece, bottom: Piece) -> None:
     """`\\frac{dy}{dx}`, where d is also a dimension."""
     below = bottom.term.args if bottom.term.op == "mul" else ()
-    if len(below) == 2 and _leading(top.term).name == below[0].name == "d" and _leading(below[1]).op == "variable":
+    if below and _leading(top.term).name == _leading(below[0]).name == "d" and not is_constant(below[1]):
         help = "for a derivative, write `derivative(y, x)`; for a quotient, put d last"
         raise Unreadable("this looks like a derivative", top.start, bottom.end, "ambiguous", help)
 
 
 def _leading(term: Term) -> Term:
-    return _leading(term.args[0]) if term.op in ("mul", "pow") else term
+    return _leading(term.args[0]) if term.op in ("mul", "pow", "neg") else term
 
 
 def is_constant(term: Term) -> bool:
@@ -182,7 +184,8 @@ def _check_neighbours(source: str, left: Piece, right: Piece) -> None:
             raise ambiguous(source, left.start, right.end, first + second, f"{first} * {second}")
     gap = source[left.end : right.start]
     is_tag = gap and right.shape == "group" and right.parts[0].shape == "number"
-    if is_tag or "quad" in gap:
+    ends_a_formula = is_tag and _ENDS.match(source, right.end) and _LETTER.search(source, len("show"), left.end)
+    if ends_a_formula or (is_tag and not is_constant(left.term)):
         help = "for a product, write `*`; for a range, `for`; for a remark, `#`"
         raise Unreadable("this may be no factor of what stands before it", right.start, right.end, "ambiguous", help)
     may_go_on = exponent and (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from prover.kernel.terms import ARITY, Term, apply, call, number, variable
+from prover.kernel.terms import ARITY, Term, apply, call, number, subterms, variable
 from prover.syntax.ambiguity import (
     Factor,
     check_bare_call,
@@ -184,6 +184,8 @@ class ExpressionBuilder(RangeBuilder):
             return operation(opening.value, opening, closing, inner)
         if opening.value not in (NORM, "abs"):
             raise Unreadable("only a norm takes a subscript", order.start, order.end)
+        if order and any(part.name[:1] == "ℓ" or part.name[:1].isupper() for part in subterms(order.term)):
+            raise Unreadable("this could name a space", order.start, order.end, "ambiguous", "write `norm(u, p)`")
         term = call(NORM, single(inner).term, extended(order).term if order else number(2))
         return piece(term, opening, order or closing, "other", inner)
 

@@ -114,6 +114,9 @@ def _names(operands: tuple[Piece, ...]) -> tuple[Term, ...]:
 def _for_all(sort: Token | None, where: RelationList, links: tuple[Link, ...]) -> ForAll:
     if where.dimension:
         raise Unreadable("declare vectors with `let`", where.operands[0].start, where.dimension.end)
+    if any(chain[-1][1:] and chain[-2][0].name for chain in where.links.chains):
+        message, help = "the last name could be a bound, or one more variable", "put a variable with no range first"
+        raise Unreadable(message, where.operands[0].start, where.operands[-1].end, "ambiguous", help)
     _refuse_two_sorts(sort, [operand for operand in where.reals if operand in where.leading])
     variables = tuple(dict.fromkeys(map(name_of, (*where.loose, *where.reals))))
     if where.reals and (unsorted := [operand for operand in where.loose if operand not in where.reals]):

@@ -69,3 +69,7 @@ def split_letter(name: str) -> tuple[str, str] | None:
 
 def usually_integer(name: str) -> bool:
     return name[0] in "dijklmnDKLMNℓ" and not name[1:2].isalpha()
+
+
+def usually_real(name: str) -> bool:
+    return name[0] in "xyzθ" and not name[1:2].isalpha()

@@ -12,7 +12,6 @@ from prover.syntax.names import canonical
 from prover.syntax.recovery import advice, salvage
 from prover.syntax.spellings import FUNCTIONS, GAMMA_FUNCTION, OVER_A_RANGE, YIELDING_FUNCTIONS, keyword, untypeset
 from prover.syntax.statements import (
-    Assertion,
     Chance,
     Condition,
     Content,
@@ -42,11 +41,11 @@ _DECLARED_FUNCTION = {
     "let": re.compile(rf"(?:^(?:[-0-9./ ]+(?:<=?|≤))?|(?<=\)),)\s*{_SIGNATURE}(?=[,<>=≤≥:#∈\\]|in\b|$)"),
 }
 _BETWEEN_BOUNDS = re.compile(r"(?:[<>]=?|[≤≥]|\\[lg]eq? )\s*(\\?[^\W\d]\w*+)\([\w\s,]*+\)\s*(?=[<>≤≥]|\\[lg]e)")
-_JOINING_WORD = re.compile(
-    r"(?i:for|forall|at|as|or|and|if|iff|then|implies|in|when(ever)?|where|provided|given|unless|except|only|but|"
-    r"with|such|so|using|otherwise|else|on|over|under|assuming|times|plus|minus)\b"
+_NEW_START = re.compile(
+    r"(?!(?:for|forall|and|iff|then|implies|when|whenever|where|provided|given|unless|except|but|with|such|using|else|"
+    r"otherwise|over|under|assuming|times|plus|minus|almost|everywhere|[a-z]+ly)\b)([a-z]{3,})(?=[\s:]|$)|[?@%;\"'`]",
+    re.IGNORECASE | re.ASCII,
 )
-_FIRST_WORD = re.compile(r"[^\W\d_]{2,}\w*|[?@%;\"'`]")
 _DECLARATION = re.compile(r"(let|some)\s+", re.IGNORECASE)
 
 
@@ -82,6 +81,7 @@ class _Reader:
     def __init__(self) -> None:
         self.open = [_Block(None, -1, "statement", [], ChainMap())]
         self.diagnostics: list[Diagnostic] = []
+        self.last_begun: Statement | None = None  # in any block
 
     def read(self, line: str, number: int) -> None:
         margin = _CONTENT.split(line, maxsplit=1)[0]
@@ -105,7 +105,7 @@ class _Reader:
         block.lines.append(statement)
         block.last_indent = indent
         if keyword_of(statement.content) or not statement.fault:
-            block.last_begun = statement
+            self.last_begun = block.last_begun = statement
         is_unknown = statement.fault and not keyword_of(statement.content)
         kind = "statement" if is_unknown else _BODIES.get(keyword_of(statement.content))
         if kind and block.kind == "statement":
@@ -166,17 +166,17 @@ class _Reader:
 
     def _doubt_previous(self, lost: Statement, indent: int, block: _Block) -> None:
         """A lost line may be the rest of the statement above it, unless it plainly starts something else."""
-        if block.kind != "statement" or not (previous := block.last_begun):
+        if block.kind != "statement" or not self.last_begun or not block.last_begun:
             return
-        is_indented = not keyword_of(lost.content) and indent > block.last_indent
-        if is_indented or self._belongs_under(previous, lost.source):
+        start = _NEW_START.match(lost.source)
+        is_new = start and not (start[1] and _has_meaning(start[1], block.declared)) and indent <= block.last_indent
+        goes_on = not is_new and not keyword_of(lost.content)
+        if goes_on and not isinstance(self.last_begun.content, Condition | Import):
+            self.last_begun.fault = self.last_begun.fault or lost.fault
+        if self._belongs_under(previous := block.last_begun, lost.source):
             previous.fault = previous.fault or lost.fault
 
     def _belongs_under(self, previous: Statement, source: str) -> bool:
-        word = _FIRST_WORD.match(source)
-        is_new = word and not (_JOINING_WORD.match(source) or _has_meaning(word[0], self.open[-1].declared))
-        if isinstance(previous.content, Assertion | Declaration | Using) and not is_new:
-            return True
         kind = _BODIES.get(keyword_of(previous.content), "statement")
         try:
             return kind != "statement" and not isinstance(read_line(source, kind, self.open[-1].declared)[0], Detail)

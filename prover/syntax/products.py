@@ -19,9 +19,9 @@ def check_factor(source: str, left: Piece, right: Piece) -> None:
     if base.shape == "number" and touches and (base is right or source.endswith(_NORM_ENDS, 0, left.end)):
         help = "for a product, write `*`; for a script, `^` or `_`"
         raise Unreadable("this could be an exponent or a subscript", base.start, base.end, "ambiguous", help)
-    if right.shape == "group" and _WIDE_SPACE.search(source, left.end, right.start):
-        help = "for a product, write `*`; for a remark, `#`"
-        raise Unreadable("this could be a label", right.start, right.end, "ambiguous", help)
+    if _WIDE_SPACE.search(source, left.end, right.start):
+        help = "for a product, write `*`; between relations, `and`; before a remark, `#`"
+        raise Unreadable("after so wide a space, this may be no factor", right.start, right.end, "ambiguous", help)
     while left.shape == "sign" or left.bracket == source[left.start] == "{":
         left = left.parts[0]
     if not (inner := _inside(source, base)):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from prover.kernel.terms import BINDING, Term, apply, number, subterms, variable
 from prover.syntax.errors import Unreadable, ambiguous
-from prover.syntax.names import usually_integer
+from prover.syntax.names import usually_integer, usually_real
 from prover.syntax.pieces import (
     SOURCE,
     Piece,
@@ -24,7 +24,8 @@ from prover.syntax.scanner import Token
 
 _INFINITY = apply("oo")
 _OVER_INTEGERS = ("sum", "product", "max", "min")
-_CONTINUES_AN_END = re.compile(r"(?:[-+]|\\pi|[^\W_](?![\^_(]))(?=.)")  # the π of `∫_0^2π sin(x) dx`
+# The π of `∫_0^2π sin(x) dx`.
+_CONTINUES_AN_END = re.compile(r"(?:[-+π]|\\pi|(?<=[0-9])[^\W_](?=\()|[^\W_](?![\^_(]))(?=.)")
 _ENDS_A_DERIVATIVE = re.compile(r"^(\\left)?\\?[(\[{]|[*·⋅×]|\\cdot|\\times")  # a bracketed first factor, or a sign
 
 
@@ -60,7 +61,8 @@ def _over(operator: Token, span: _Span, body: Piece, end: Piece | Token) -> Piec
     if op in _OVER_INTEGERS:
         refuse_descent(span.first, span.last)
     reads_as_integer = usually_integer(name_of(span.index).name)
-    if (op in ("max", "min") and span.kind in ("between", "strict") and not reads_as_integer) or (
+    reads_as_real = span.kind in ("between", "strict") or (span.kind == "either" and usually_real(span.index.term.name))
+    if (op in ("max", "min") and reads_as_real and not reads_as_integer) or (
         op in ("sup", "inf") and span.kind != "interval" and reads_as_integer
     ):
         help = "over integers, write `max(… for i = 1..n)`; over real numbers, `sup(… for x in [a, b])`"
@@ -93,7 +95,8 @@ def refuse_descent(first: Piece, last: Piece, is_set: bool = False) -> None:
     negated = subterms(*(part for part in subterms(first.term) if part.op == "neg"))
     grows = any(part.name for part in subterms(first.term)) and not any(part.name for part in negated)
     falls = is_set and last.term.op == "number" and first.term.value > last.term.value
-    if falls or (grows and last.term in (number(0), number(1))):
+    is_count = any(part.name[:1].isupper() for part in subterms(first.term))
+    if falls or (grows and last.term.op == "number" and (is_count or last.term.value <= 2)):
         help = "a range counts upwards: write its smaller end first"
         raise Unreadable("this range could count down, or be empty", first.start, last.end, "ambiguous", help)
 

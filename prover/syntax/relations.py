@@ -9,12 +9,11 @@ from prover.kernel.terms import Term, call, number, subterms
 from prover.syntax.ambiguity import is_constant
 from prover.syntax.errors import MAX_LISTED, Unreadable, ambiguous
 from prover.syntax.formulas import Chain, Comparator, Either, Integer, Link, Links, Relation
+from prover.syntax.names import usually_integer, usually_real
 from prover.syntax.pieces import SOURCE, Piece, extended, is_infinite, single
 from prover.syntax.ranges import Set, refuse_descent
 from prover.syntax.scanner import Token
 from prover.syntax.spellings import FIRST
-
-_USUALLY_REAL = ("x", "y", "z", "θ")
 
 
 @dataclass(frozen=True)
@@ -191,7 +190,8 @@ def _continued(chain: _Chain, joint: Token, item: Any) -> list[_Chain]:
             raise Unreadable("expected integers in a row, as in `i = 1..n`", joint.start, joint.end)
         refuse_descent(chain.lists[1][0], item)
         is_real = any(x.op in ("pi", "e") or x.value % 1 for x in subterms(item.term)) and item.term.op != "floor"
-        if is_real or any(x.term.name[:1] in _USUALLY_REAL for x in chain.lists[0]):
+        names = [x.term.name for x in chain.lists[0] if x.variable]
+        if is_real or any(usually_real(x) or (item.term is number(1) and not usually_integer(x)) for x in names):
             help = "write `x in [a, b]` for real numbers, and `k in {a..b}` for integers"
             raise Unreadable(
                 "this could range over integers or over real numbers", joint.start, item.end, "ambiguous", help
@@ -208,11 +208,12 @@ def _continued(chain: _Chain, joint: Token, item: Any) -> list[_Chain]:
         raise Unreadable("this set could be that of one name, or of all", joint.start, item.end, "ambiguous", help)
     if joint.type == "IN":
         return [chain, _Chain([listed], [], item)] if chain.ops else [_Chain([listed], [], item)]
-    if joint.value == "!=" and chain.ops[-1:] == ["!="]:
-        help = "write each pair that differs, as in `a != b and b != c and a != c`"
-        raise Unreadable("a chain of `!=` may compare its ends, or not", joint.start, joint.end, "ambiguous", help)
     chain.ops.append(comparator(joint))
     chain.lists.append([single(item)])
+    pairs = (pair for op, pair in zip(chain.ops[-2:], pairwise(chain.lists[-3:]), strict=True) if op == "!=")
+    if chain.ops[1:] and (chain.ops[-2:] == ["!="] * 2 or any(a[0].variable and b[0].variable for a, b in pairs)):
+        help = "write each pair that differs by itself, as in `i, j in [n] and i != j`"
+        raise Unreadable("a chain may reach across `!=`, or not", joint.start, joint.end, "ambiguous", help)
     return [chain]
 
 

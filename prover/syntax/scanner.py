@@ -37,7 +37,7 @@ _SUBSCRIPT = re.compile(
 _SPACED_LETTERS = re.compile(r"[{ ](?:[A-Za-z] +){3}[A-Za-z][ }]")
 _ENDS_AN_OPERAND = {"NUMBER", "NAME", "CONSTANT", "CLOSE", "UNFENCE", "LOWER", "POSTFIX", "INFINITY", "UNANGLE"}
 _ARITHMETIC = {*_ENDS_AN_OPERAND, "SIGN", "TIMES", "DIVIDE", "OPEN", "FUNCTION", "FRACTION", "^", "CIRCUMFLEX", "RAISE"}
-_MATHS_DELIMITER = re.compile(r"\\[][()]")
+_SEPARATOR = re.compile(r"\\[][()]|\$|\\q?quad|(?:\\[;: ]\s*){2}")
 _SIDED = re.compile(r"\\(?:left|[bB]igg?l|(?P<closing>right|[bB]igg?r))\s*$")
 _OPERAND = re.compile(r"[^\W_²³]|[(√]|\\(?!cdot|times|div|\||[lr]?[vV]ert|[rl][cf])[A-Za-z]")
 _ONE_LETTER = rf"(?:\\[A-Za-z]+|[{_GREEK}]|{_LETTER}(?!{_LETTER}))(?:_\w|_\{{\w+\}})?"
@@ -104,10 +104,10 @@ class Scanner:
         return self.position < len(self.text) and self.text[self.position] != "#"
 
     def take(self, kind: str, value: str, end: int) -> Token:
-        within = self._is_tex and self.last.type in _ARITHMETIC and kind in _ARITHMETIC
-        if within and (mark := _MATHS_DELIMITER.search(self.text, self.last.end, self.position)):
-            message, help = "this could be a bracket, or start or end a formula", "leave the backslash out"
-            raise Unreadable(message, *mark.span(), "ambiguous", help)
+        within = self.last.end < self.position and self.last.type in _ARITHMETIC and kind in _ARITHMETIC
+        if within and (mark := _SEPARATOR.search(self.text, self.last.end, self.position)):
+            help = "between relations, write `and`; inside one, leave it out"
+            raise Unreadable("this could end a formula, or stand inside one", *mark.span(), "ambiguous", help)
         self.last = Token(kind, value, self.position, end)
         self.position = end
         return self.last
@@ -341,6 +341,9 @@ class Scanner:
         elif spelling == "!=" and self.last.end == self.position:
             if self.text[end : end + 1] == " " or _ABOUT_FACTORIALS.search(self.text.partition("#")[0]):
                 raise ambiguous(self.text, self.position, end, "! =", " !=")
+        elif kind == "SIGN" and self.text[end : end + 1] == {"+": "-", "-": "+"}[value]:
+            help = "for both signs, write `x in {-a, a}`; for one, put a space or a bracket between them"
+            raise Unreadable("this could be ±", self.position, end + 1, "ambiguous", help)
         elif spelling == "^+" and self._touches(end):
             raise ambiguous(self.text, self.position, end, "^", "^{+} ")
         elif kind == "COMPARATOR":

@@ -98,6 +98,7 @@ class _Lookalikes(dict[int, str]):
 
 _PLAIN = {"-": "−–‐‑‒", "'": "′’", "ε": "\u025b\u0454", "N": "\u039d"}  # an open e, a Cyrillic ie and a Greek Nu
 _LOOKALIKES = _Lookalikes({ord(form): plain for plain, forms in _PLAIN.items() for form in forms})
+_NO_WIDTH = "\u200b"
 _WORDS_IN_TEX = re.compile(r"\\(?:text|mbox)\{ *(and|or|if|then|as|for(?: all| every| each| any)?) *\}")
 _ACCENTED = re.compile(rf"\\(?:wide)?({'|'.join(ACCENTS)})(?![a-z])\s*(\{{)?(\\[A-Za-z]+|[^\W\d_])(?(2)\}})")
 _POWER_BEFORE_ORDER = re.compile(r"(\\\||‖|Vert)(\^(?:\w|\{\w+\}))(_(?:\w|\\infty|\{\\?\w+\}))")  # `‖u‖^2_2`
@@ -109,7 +110,7 @@ _LIMIT = re.compile(
 def _accented(found: re.Match[str]) -> str:
     letter = canonical(found[3])
     ending = " " * found.string[found.end() : found.end() + 1].isalnum()
-    return (letter + ACCENTS[found[1]] + ending).rjust(len(found[0])) if len(letter) == 1 else found[0]
+    return (letter + ACCENTS[found[1]] + ending).rjust(len(found[0]), _NO_WIDTH) if len(letter) == 1 else found[0]
 
 
 def keyword(text: str) -> str:

@@ -239,7 +239,7 @@ def test_what_is_assumed_of_the_size_or_the_accuracy_is_a_range():
 
 def test_a_bound_that_is_shown_must_apply_in_the_end():
     assert meant("deep upper bound O(p N) for N < 9", as_goal=True) is some_constant(
-        at_infinity(n, both(positive(9 - N), le(deep(N), H * P * N)))
+        at_infinity(n, both(positive(9 - N), both(nonnegative(P * N), le(deep(N), H * P * N))))
     )
     hidden = at_infinity(n, implies(positive(P), le(deep(N), H * P)))
     assert Meaning(as_goal=True).formula(
