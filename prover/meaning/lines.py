@@ -27,6 +27,7 @@ from prover.syntax.formulas import (
     Order,
     map_terms,
     range_of,
+    terms_in,
 )
 from prover.syntax.names import spelling, written
 
@@ -191,7 +192,8 @@ def ties_at(node: Node, hypotheses: Hypotheses) -> tuple[Formula, ...]:
     """Beside the hypotheses, all that may make one variable depend on another."""
     ranged = map(Meaning().link, range_of(node.formula))
     relations = conjuncts(*ranged, *cited_relations(node, hypotheses), *_derived_relations(node, hypotheses))
-    return (*relations, *_squeezes(node))
+    stages = (line.stages for line in _top(node).block.labels.values() if not line.broken)
+    return (*relations, *_squeezes(node), *(positive(value(term)) for term in terms_in(tuple(stages))))
 
 
 def _squeezes(node: Node) -> Iterator[Formula]:

@@ -183,9 +183,7 @@ def _check_neighbours(source: str, left: Piece, right: Piece) -> None:
         if thousands or (left.shape == right.shape == "number"):
             raise ambiguous(source, left.start, right.end, first + second, f"{first} * {second}")
     gap = source[left.end : right.start]
-    is_tag = gap and right.shape == "group" and right.parts[0].shape == "number"
-    ends_a_formula = is_tag and _ENDS.match(source, right.end) and _LETTER.search(source, len("show"), left.end)
-    if ends_a_formula or (is_tag and not is_constant(left.term)):
+    if gap and _may_be_a_label(source, left, right):
         help = "for a product, write `*`; for a range, `for`; for a remark, `#`"
         raise Unreadable("this may be no factor of what stands before it", right.start, right.end, "ambiguous", help)
     may_go_on = exponent and (
@@ -202,6 +200,14 @@ def _check_neighbours(source: str, left: Piece, right: Piece) -> None:
         _refuse_longer_argument(source, left, " ", right)
     if left.shape == "call" and left.function in _WAVES and _may_be_a_multiple(source, left, right):
         _refuse_longer_argument(source, left, " ", right)
+
+
+def _may_be_a_label(source: str, left: Piece, right: Piece) -> bool:
+    """`(2)` at either end of a formula. In plain arithmetic, as in `0.01 (2) (3)`, it is a factor."""
+    first, second = (part.shape == "group" and part.parts[0].shape == "number" for part in (left, right))
+    if not second:
+        return first and left.bracket != "{" and source[: left.start].rstrip().lower().endswith(("show", "assume", ":"))
+    return not is_constant(left.term) or bool(_ENDS.match(source, right.end) and _LETTER.search(source, len("show")))
 
 
 def _is_tex_power(source: str, power: Piece) -> bool:
