@@ -16,7 +16,8 @@ def check_factor(source: str, left: Piece, right: Piece) -> None:
     """A name before a bracket is only marked, since it may turn out to be undeclared."""
     touches = bool(_NO_SPACE.fullmatch(source, left.end, right.start))
     base = right.parts[0] if right.shape in ("power", "postfix") else right
-    if base.shape == "number" and touches and (base is right or source.endswith(_NORM_ENDS, 0, left.end)):
+    is_script = base is right or source.endswith(_NORM_ENDS, 0, left.end)
+    if base.shape == "number" and touches and is_script and left.shape != "fraction":
         help = "for a product, write `*`; for a script, `^` or `_`"
         raise Unreadable("this could be an exponent or a subscript", base.start, base.end, "ambiguous", help)
     if _WIDE_SPACE.search(source, left.end, right.start):
