@@ -20,8 +20,8 @@ from prover.meaning.lines import statement_of, written_factors
 from prover.meaning.model import ACCURACY, SIZE, Node
 from prover.meaning.sentences import Meaning
 from prover.meaning.statements import (
+    ResolvedSentence,
     Separation,
-    Statement,
     about_curves,
     curve_terms,
     limit_of,
@@ -93,7 +93,7 @@ def _almost_separation(mend: Relation, model: Model | None) -> str:
     return f"this is a separation if {text(mend)}, and nothing here says so{example}"
 
 
-def _fixed_constant(goals: Goals, statement: Statement) -> Iterator[str]:
+def _fixed_constant(goals: Goals, statement: ResolvedSentence) -> Iterator[str]:
     if inside := written_factors(statement, goals.supply.in_force):
         yield (
             f"its hidden constant may not depend on {wording.listed(map(text, inside))}, though a premise's may: "
@@ -140,7 +140,7 @@ def _is_a_family(bound: Bound) -> bool:
     return bool(bound.at_error and value(bound.at_error).free & value(bound.term).free)
 
 
-def _limitation(bound: Bound, statement: Statement) -> str:
+def _limitation(bound: Bound, statement: ResolvedSentence) -> str:
     """How the bound says less than it may seem to."""
     limit = limit_of(statement)
     if limit and bound.hidden and not bound.limit:
@@ -160,7 +160,7 @@ def _limitation(bound: Bound, statement: Statement) -> str:
     return "holds on its range only" if bound.range and not bound.at_error else ""
 
 
-def _undefined(objection: Objection, statement: Statement, model: Model) -> Objection:
+def _undefined(objection: Objection, statement: ResolvedSentence, model: Model) -> Objection:
     conditions = domain(*terms_in(statement))
     there = {f: truth(instance(f, model.values, model.functions), Enclosure({})) for f in conditions}
     failing = [f for wanted in (False, None) for f in conditions if there[f] is wanted]

@@ -23,7 +23,7 @@ from prover.meaning.hypotheses import symbols_in
 from prover.meaning.lines import named_premises, statement_of
 from prover.meaning.model import Cause, Node, Use
 from prover.meaning.stages import error_of
-from prover.meaning.statements import Malformed, Statement, about_curves, composition_terms, restricts_variables
+from prover.meaning.statements import Malformed, ResolvedSentence, about_curves, composition_terms, restricts_variables
 from prover.networks import compositions
 from prover.networks.orders import Mismatch
 from prover.search.premises import using
@@ -296,7 +296,7 @@ class Gathering:
         return bool(general or moving) or not symbols.isdisjoint(own)
 
 
-def _stated(node: Node, part: str) -> tuple[Statement, Fields]:
+def _stated(node: Node, part: str) -> tuple[ResolvedSentence, Fields]:
     if part == "size":
         return compositions.size_bound(node.stages, fields_of(node))
     if part:

@@ -15,7 +15,7 @@ from prover.meaning import propositions
 from prover.meaning.hypotheses import InForce
 from prover.meaning.lines import cited_relations, statement_of
 from prover.meaning.model import OWN_LIMITS, is_let
-from prover.meaning.statements import Separation, Statement, limit_of
+from prover.meaning.statements import ResolvedSentence, Separation, limit_of
 from prover.search.curves.goals import Goal
 from prover.search.premises.goals import Goals, Premise
 from prover.search.premises.oracle import Confirmed
@@ -100,7 +100,7 @@ def require_lasting_premises(goals: Goals, premises: Sequence[Premise]) -> None:
                 raise _tied(_name(h, in_force, supply.node.file), x, _OWN_LETTER)
 
 
-def _goes_to_the_end(statement: Statement) -> bool:
+def _goes_to_the_end(statement: ResolvedSentence) -> bool:
     return isinstance(statement, Separation) or getattr(statement, "limit", None) in OWN_LIMITS.values()
 
 

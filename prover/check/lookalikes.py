@@ -15,8 +15,8 @@ from prover.meaning.model import ACCURACY, SIZE, Node, Use, is_input
 from prover.meaning.scopes import symbol_names
 from prover.meaning.statements import (
     Malformed,
+    ResolvedSentence,
     Separation,
-    Statement,
     about_curves,
     composition_terms,
     limit_of,
@@ -147,7 +147,7 @@ def _left_behind(node: Node, x: Term, values: Mapping[Term, Term]) -> Iterator[s
     yield from (f"`{written(name)}`" for name in names if own in named_after(name, (), node.scope.block))
 
 
-def _statements(goals: Goals, premises: Sequence[Premise]) -> list[Statement]:
+def _statements(goals: Goals, premises: Sequence[Premise]) -> list[ResolvedSentence]:
     """A plain relation in a claim is offered the claim's bounds, but is not about them."""
     own = statement_of(goals.supply.node)
     return [own, *(p.statement for p in premises if about_curves(own) or not about_curves(p.statement))]

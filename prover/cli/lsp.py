@@ -22,7 +22,7 @@ from prover.workspace.baseline import FILE_NAME
 from prover.workspace.completion import completions
 from prover.workspace.config import TABLES
 from prover.workspace.paths import absolute
-from prover.workspace.records import FileReport, Place, Statement
+from prover.workspace.records import FileReport, GraphNode, Place
 from prover.workspace.selection import SUFFIXES
 from prover.workspace.session import Session
 
@@ -128,7 +128,7 @@ class Server(LanguageServer):
     def report(self, uri: str) -> FileReport:
         return self.session.reports.get(path_of(uri)) or FileReport(path_of(uri))
 
-    def statement_at(self, uri: str, position: lsp.Position) -> Statement | None:
+    def statement_at(self, uri: str, position: lsp.Position) -> GraphNode | None:
         """The premise that is named at the position, or else the statement that lies there."""
         report, positions = self.report(uri), self.positions(path_of(uri))
         by_place = {statement.place: statement for statement in report.outline}

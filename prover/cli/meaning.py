@@ -7,7 +7,7 @@ from prover.cli.questions import add_question_options, ask
 from prover.report.terminal import Paint, plain
 from prover.report.trees import heading
 from prover.workspace.argument import Argument
-from prover.workspace.records import Statement
+from prover.workspace.records import GraphNode
 
 configure = add_question_options
 
@@ -17,7 +17,7 @@ def run(arguments: Namespace) -> int:
     return 2 if checked.failures else int(not all(statement.meaning for statement in statements))
 
 
-def _meaning(argument: Argument, statement: Statement, paint: Paint) -> Iterator[str]:
+def _meaning(argument: Argument, statement: GraphNode, paint: Paint) -> Iterator[str]:
     yield heading(argument, statement, paint)
     yield from (f"  {plain(sentence)}" for sentence in statement.meaning or ["It has no meaning as it is written."])
     if not statement.meaning:

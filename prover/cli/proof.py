@@ -13,7 +13,7 @@ from prover.report.terminal import Paint, plain
 from prover.report.text import details
 from prover.report.trees import heading
 from prover.workspace.argument import Argument, is_accepted, status
-from prover.workspace.records import Statement
+from prover.workspace.records import GraphNode
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
     return 2 if checked.failures else int(not all(map(is_accepted, statements)))
 
 
-def _appendix(argument: Argument, statement: Statement, paint: Paint) -> Iterator[str]:
+def _appendix(argument: Argument, statement: GraphNode, paint: Paint) -> Iterator[str]:
     """All but the proof is a comment, and so is a refutation."""
     accepted = is_accepted(statement) and statement.proof
     told = _proof(argument, replace(statement, proof=()) if accepted else statement, Paint(StringIO()), full=False)
@@ -39,7 +39,7 @@ def _appendix(argument: Argument, statement: Statement, paint: Paint) -> Iterato
     yield from map(plain, statement.proof if accepted else ())
 
 
-def _proof(argument: Argument, statement: Statement, paint: Paint, full: bool) -> Iterator[str]:
+def _proof(argument: Argument, statement: GraphNode, paint: Paint, full: bool) -> Iterator[str]:
     yield heading(argument, statement, paint)
     yield from (f"  {plain(step)}" for step in statement.proof)
     is_told = bool(statement.proof) and not full  # a short proof or counterexample has said the rest

@@ -13,10 +13,10 @@ from prover.report.terminal import Paint
 from prover.workspace import CLAIM_SUFFIX
 from prover.workspace.argument import Argument
 from prover.workspace.paths import library_folder
-from prover.workspace.records import Mode, Statement
+from prover.workspace.records import GraphNode, Mode
 from prover.workspace.run import Options, Run
 
-Answer = Callable[[Argument, Statement, Paint], Iterator[str]]
+Answerer = Callable[[Argument, GraphNode, Paint], Iterator[str]]
 
 
 def add_question_options(parser: ArgumentParser) -> None:
@@ -33,8 +33,8 @@ def load(arguments: Namespace, *, proofs: bool = False, read_only: bool = False)
 
 
 def ask(
-    arguments: Namespace, answer: Answer, *, proofs: bool = False, style: ProofStyle = "full", whole: bool = False
-) -> tuple[Run, list[Statement]]:
+    arguments: Namespace, answer: Answerer, *, proofs: bool = False, style: ProofStyle = "full", whole: bool = False
+) -> tuple[Run, list[GraphNode]]:
     """Print the answer for each statement that goes by the name. Unless `whole`, check only what those need."""
     arguments.paths = [*arguments.paths, *_library_file(arguments.name)]
     run, argument = load(arguments, read_only=not whole)

@@ -13,7 +13,7 @@ from prover.kernel.values import as_variable, value
 from prover.meaning.lines import statement_of
 from prover.meaning.model import ACCURACY
 from prover.meaning.stages import error_of
-from prover.meaning.statements import Malformed, Statement, composition_terms
+from prover.meaning.statements import Malformed, ResolvedSentence, composition_terms
 from prover.networks import compositions
 from prover.search.core.algebra import at
 from prover.search.curves.inversion import plainer, power_law, solve
@@ -102,7 +102,7 @@ def _rounded(amount: float, way: int) -> Term:
     return number(way * math.ceil(way * Fraction(amount) / unit - Fraction(1, 10**9)) * unit)
 
 
-def _target(statement: Statement) -> Term | None:
+def _target(statement: ResolvedSentence) -> Term | None:
     match statement:
         case Bound(side="deep", measure="size", direction="upper", at_error=accuracy):
             return accuracy or ACCURACY

@@ -8,7 +8,7 @@ from prover.kernel.terms import Term, call
 from prover.kernel.values import value
 from prover.meaning.classes import SIDES, Fields
 from prover.meaning.model import ACCURACY, SIZE, Node
-from prover.meaning.statements import Separation, Statement
+from prover.meaning.statements import ResolvedSentence, Separation
 from prover.syntax.formulas import Bound, Side, Stage, Value
 from prover.syntax.printer import text
 
@@ -77,12 +77,12 @@ def _stage(stage: Stage, which: str, say: Plain) -> str:
     return f"{subject} has {', and '.join(has)}."
 
 
-def sides_in(statements: Sequence[Statement]) -> list[Side]:
+def sides_in(statements: Sequence[ResolvedSentence]) -> list[Side]:
     named = {each.side for each in statements if isinstance(each, Bound)}
     return [side for side in SIDES if side in named or not isinstance(statements[0], Bound)]
 
 
-def legend(statements: Sequence[Statement], say: Plain) -> Iterator[str]:
+def legend(statements: Sequence[ResolvedSentence], say: Plain) -> Iterator[str]:
     bounds = [each for each in statements if isinstance(each, Bound)]
     compared = any(isinstance(each, Separation) for each in statements)
     for measure, letter, argument, meaning in (

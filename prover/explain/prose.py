@@ -34,7 +34,15 @@ from prover.meaning.hypotheses import symbols_in
 from prover.meaning.lines import statement_of
 from prover.meaning.model import ACCURACY, OWN_LIMITS, SIZE, Node, is_let, is_provided, is_recursive
 from prover.meaning.scopes import Definition
-from prover.meaning.statements import FACTOR, Separation, Statement, about_curves, composition_terms, limit_of, terms_of
+from prover.meaning.statements import (
+    FACTOR,
+    ResolvedSentence,
+    Separation,
+    about_curves,
+    composition_terms,
+    limit_of,
+    terms_of,
+)
 from prover.networks.theorems import Lemma
 from prover.search.curves.inversion import ratio
 from prover.search.premises.goals import Goals, Premise
@@ -124,7 +132,7 @@ def _laws(links: Iterable[Link]) -> Iterator[Relation]:
         yield from _links(link) if isinstance(link, ForAll) else [link] if isinstance(link, Relation) else ()
 
 
-def _about(hypothesis: Statement | None, names: set[str]) -> list[Statement]:
+def _about(hypothesis: ResolvedSentence | None, names: set[str]) -> list[ResolvedSentence]:
     """Its chains that matter: one `let` line may bound several variables."""
     if not isinstance(hypothesis, Comparison) or hypothesis.range:
         return [hypothesis] if hypothesis else []
@@ -138,7 +146,7 @@ def _about(hypothesis: Statement | None, names: set[str]) -> list[Statement]:
     return [Comparison(tuple(chain)) for chain in chains]
 
 
-def _as_told(premise: Premise, claimed: Statement) -> Statement:
+def _as_told(premise: Premise, claimed: ResolvedSentence) -> ResolvedSentence:
     """A bound that a theorem gives is worked out. That of a composition stays a sum over its stages."""
     if not isinstance(bound := premise.statement, Bound) or (premise.node and not premise.node.stages):
         return bound
@@ -376,7 +384,7 @@ class _Prose:
 
     # About networks
 
-    def _said(self, statement: Statement) -> str:
+    def _said(self, statement: ResolvedSentence) -> str:
         if isinstance(statement, Bound):
             return _bound(statement, self._say, self._goals.meaning.exact)
         return self._say.maths(statement) if not isinstance(statement, Separation) else "the separation"

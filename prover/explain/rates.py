@@ -14,7 +14,7 @@ from prover.kernel.polys import ONE, Poly, by_key, lift
 from prover.kernel.terms import Term, call, number
 from prover.kernel.values import relation, value
 from prover.meaning.model import ACCURACY, SIZE
-from prover.meaning.statements import EPSILON, N, Statement, about_curves, mentions
+from prover.meaning.statements import EPSILON, N, ResolvedSentence, about_curves, mentions
 from prover.search.core.algebra import at
 from prover.search.core.constants import enclosure, truth
 from prover.search.core.display import poly_term
@@ -71,7 +71,7 @@ class Rates:
         halves = ((side, p.statement) for p in as_stated for side in SIGNS if is_half(p.statement, side))
         self.bounds = {side: bound for side, bound in halves if isinstance(bound, Bound)}
 
-    def holds(self, statement: Statement) -> bool:
+    def holds(self, statement: ResolvedSentence) -> bool:
         on_curves = about_curves(statement)
         return self._goals.confirms(statement, [p for p in self._premises if on_curves or not p.on_curves])
 

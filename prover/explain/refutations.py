@@ -11,7 +11,7 @@ from prover.kernel.intervals import Enclosure
 from prover.kernel.polys import Poly
 from prover.kernel.replay import Model
 from prover.kernel.values import relation, value
-from prover.meaning.statements import Separation, Statement, composition_terms, curve_terms
+from prover.meaning.statements import ResolvedSentence, Separation, composition_terms, curve_terms
 from prover.search.core.constants import truth
 from prover.syntax.formulas import Comparison, Relation
 from prover.syntax.printer import text
@@ -21,7 +21,7 @@ def holds_at(link: Relation, model: Model) -> bool | None:
     return truth(instance(relation(link.left, link.op, link.right), model.values, model.functions), Enclosure({}))
 
 
-def broken_link(statement: Statement, model: Model) -> tuple[Relation, Poly, Poly] | None:
+def broken_link(statement: ResolvedSentence, model: Model) -> tuple[Relation, Poly, Poly] | None:
     """With the values of its two sides."""
     if not isinstance(statement, Comparison) or curve_terms(statement) or composition_terms(statement):
         return None
@@ -33,7 +33,12 @@ def broken_link(statement: Statement, model: Model) -> tuple[Relation, Poly, Pol
 
 
 def refutation(
-    statement: Statement, model: Model, premises: Sequence[str], named: Sequence[Relation], proved: bool, say: Plain
+    statement: ResolvedSentence,
+    model: Model,
+    premises: Sequence[str],
+    named: Sequence[Relation],
+    proved: bool,
+    say: Plain,
 ) -> Iterator[str]:
     """If `proved`, the premises are facts about the target's true curves. Otherwise the model chooses the curves.
 

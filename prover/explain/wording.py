@@ -16,7 +16,7 @@ from prover.meaning import curves, propositions
 from prover.meaning.classes import REQUIRED_OF_IMPORTS, SIDES, Fields, NetworkClass
 from prover.meaning.curves import Stated
 from prover.meaning.model import ACCURACY, Cause, Node
-from prover.meaning.statements import FACTOR, Separation, Statement, mentions, terms_of
+from prover.meaning.statements import FACTOR, ResolvedSentence, Separation, mentions, terms_of
 from prover.networks.orders import Mismatch, order
 from prover.search.core.constants import enclosure
 from prover.search.core.display import describe, poly_term
@@ -38,7 +38,7 @@ def listed(items: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def said(statement: Statement) -> str:
+def said(statement: ResolvedSentence) -> str:
     return "the separation" if isinstance(statement, Separation) else clipped(text(statement))
 
 
@@ -95,7 +95,7 @@ def _applied(named: Stated) -> str:
     return f"{owner}{'.' * bool(owner)}{name}" + (f"({', '.join(map(shown, named.terms))})" if named.terms else "")
 
 
-def binds(statement: Statement, x: Term) -> bool:
+def binds(statement: ResolvedSentence, x: Term) -> bool:
     """Whether it ranges over N, or over ε."""
     at_every_accuracy = isinstance(statement, Bound) and statement.measure == "size" and not statement.at_error
     return mentions(statement, x) or (x is ACCURACY and at_every_accuracy)

@@ -19,10 +19,10 @@ from prover.syntax.formulas import (
     ERROR_OF,
     Bound,
     Comparison,
-    Formula,
     FreeOf,
     Holds,
     Inclusion,
+    Sentence,
     fixed_by,
     is_quantity,
     links_of,
@@ -35,7 +35,7 @@ from prover.syntax.printer import text
 from prover.syntax.statements import Statement
 
 
-def quantities_in(formula: Formula) -> list[str]:
+def quantities_in(formula: Sentence) -> list[str]:
     """The names of its terms such as `deep error` and `error of f`."""
     return [term.name for term in subterms(*terms_in(formula)) if term.op == "call" and is_quantity(term.name)]
 
@@ -58,7 +58,7 @@ def link_compositions(module: Module, node: Node) -> None:
 
 
 def link_conditions(module: Module, node: Node) -> None:
-    def linked(formula: Formula) -> Formula:
+    def linked(formula: Sentence) -> Sentence:
         if type(formula) is not Holds:
             return formula
         condition = module.program.conditions[formula.condition]
@@ -92,7 +92,7 @@ def _rebound(module: Module, span: Span, name: str) -> Refused:
     )
 
 
-def resolve_formula(module: Module, block: Block, line: Statement, formula: Formula, expander: Expander) -> Formula:
+def resolve_formula(module: Module, block: Block, line: Statement, formula: Sentence, expander: Expander) -> Sentence:
     """`expander` serves every formula that does not bind names of its own."""
     match formula:
         case Bound():
@@ -142,7 +142,7 @@ def _may_be_any(meaning: object, block: Block) -> bool:
     return len(symbol_names(terms_in(tuple(links)))) < 2 and all(getattr(link, "op", "=") != "=" for link in links)
 
 
-def resolve_need(module: Module, block: Block, line: Statement, need: Formula, result: Formula | None) -> Formula:
+def resolve_need(module: Module, block: Block, line: Statement, need: Sentence, result: Sentence | None) -> Sentence:
     """What a bound needs is met once for the whole curve, so it cannot speak of the bound's own N or ε."""
     own = _bound_by(result) if isinstance(result, Bound) and isinstance(need, Comparison) else {}
     resolved = resolve_formula(module, block, line, need, Expander(module, block, line, own))
@@ -153,7 +153,7 @@ def resolve_need(module: Module, block: Block, line: Statement, need: Formula, r
     return resolved
 
 
-def resolve_chance(module: Module, block: Block, line: Statement, chance: Term, result: Formula | None) -> Term:
+def resolve_chance(module: Module, block: Block, line: Statement, chance: Term, result: Sentence | None) -> Term:
     """A bound has one probability for its whole curve."""
     own = _bound_by(result) if isinstance(result, Bound) else {}
     resolved = Expander(module, block, line, own)(chance)
@@ -187,7 +187,7 @@ def require_variable(module: Module, line: Statement, spelt: Term, term: Term) -
     raise module.refuse(line.span_of_name(spelt.name), rule, f"`{spelt.name}` cannot vary: it is {what}")
 
 
-def _variables_named(formula: Formula) -> list[Term]:
+def _variables_named(formula: Sentence) -> list[Term]:
     if isinstance(formula, Comparison):
         return [assignment.left for assignment in formula.at]
     if isinstance(formula, FreeOf):

@@ -19,7 +19,7 @@ from prover.meaning.model import ACCURACY, SIZE, Node, Use, all_parts, is_provid
 from prover.meaning.relations import ONE, factors
 from prover.meaning.scopes import Scope
 from prover.meaning.sentences import Meaning, in_limit
-from prover.meaning.statements import HIDDEN, Separation, Statement, curve_terms, limit_of, mentions, terms_of
+from prover.meaning.statements import HIDDEN, ResolvedSentence, Separation, curve_terms, limit_of, mentions, terms_of
 from prover.meaning.subscripts import pinned_letters
 from prover.syntax.formulas import (
     Bound,
@@ -32,7 +32,7 @@ from prover.syntax.formulas import (
 from prover.syntax.names import spelling, written
 
 
-def statement_of(node: Node) -> Statement:
+def statement_of(node: Node) -> ResolvedSentence:
     return node.formula or Separation(node.limit)
 
 
@@ -50,7 +50,7 @@ def line_of(node: Node, hypotheses: Hypotheses) -> Line:
     return line
 
 
-def written_factors(statement: Statement, in_force: InForce) -> list[Term]:
+def written_factors(statement: ResolvedSentence, in_force: InForce) -> list[Term]:
     """The variables that a conclusion's hidden constant may not depend on: d of O(d/ε), but not of O(ε^-d)."""
     if isinstance(statement, Bound) and statement.hidden:
         term = statement.term

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypeGuard
 
 from prover.findings import Diagnostic, Span
 from prover.kernel.terms import Term, subterms, variable
-from prover.syntax.formulas import Formula, Limit, Link, Stage, Value
+from prover.syntax.formulas import Limit, Link, Sentence, Stage, Value
 from prover.syntax.statements import Document
 
 if TYPE_CHECKING:
@@ -141,10 +141,10 @@ class Node:
     text: str
     scope: "Scope"
     module: str = ""  # "" in the file that is being checked
-    formula: Formula | None = None
+    formula: Sentence | None = None
     setting: Setting | None = None
     uses: tuple[Use, ...] = ()
-    needs: tuple[Formula, ...] = ()
+    needs: tuple[Sentence, ...] = ()
     probability: Term | None = None
     hint: str | None = None
     induction: Term | None = None

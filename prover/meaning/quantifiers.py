@@ -25,16 +25,16 @@ from prover.meaning.scopes import Block
 from prover.meaning.subscripts import fixed_despite_subscript, named_after
 from prover.syntax.formulas import (
     Bound,
-    Chain,
     Comparison,
     ForAll,
-    Formula,
     Holds,
     IfThen,
     Integer,
     Link,
     Links,
+    ListChain,
     Relation,
+    Sentence,
     is_quantity,
     links_of,
     map_terms,
@@ -156,7 +156,7 @@ class Quantifier:
         assumed = (node.formula for node in self.block.here().mentioning(None) if isinstance(node.formula, Holds))
         return {word for holds in assumed for word in words_of(self.module.program.conditions[holds.condition])}
 
-    def refuse_restricted(self, stated: Formula, resolved: Formula) -> None:
+    def refuse_restricted(self, stated: Sentence, resolved: Sentence) -> None:
         """Where a conclusion's `for all` binds nothing anew, its range has to say what is assumed of the variable."""
         if isinstance(stated, Bound) and stated.for_all:
             written = ForAll((), stated.range, (Relation(stated.term, "=", stated.term),))
@@ -292,11 +292,11 @@ def _follows(wanted: Link, given: list[Link]) -> bool:
     return False
 
 
-def _chains(written: ForAll) -> tuple[Chain, ...]:
+def _chains(written: ForAll) -> tuple[ListChain, ...]:
     return written.range.chains if isinstance(written.range, Links) else ()
 
 
-def _flat(chain: Chain) -> list[Term]:
+def _flat(chain: ListChain) -> list[Term]:
     return [term for listed in chain for term in listed]
 
 

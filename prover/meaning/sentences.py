@@ -32,8 +32,8 @@ from prover.meaning.statements import (
     HoldsOf,
     Malformed,
     N,
+    ResolvedSentence,
     Separation,
-    Statement,
     composition_terms,
     curve_terms,
     limit_of,
@@ -104,7 +104,7 @@ class Meaning(Relations):
     on_trust: bool = False  # then a bound U on the size that varies with the accuracy means max(1, U)
 
     @lru_cache(maxsize=1 << 13)  # noqa: B019 - a Meaning is a small value, and there are few
-    def formula(self, statement: Statement) -> Formula:
+    def formula(self, statement: ResolvedSentence) -> Formula:
         match statement:
             case Comparison():
                 return self._comparison(statement)

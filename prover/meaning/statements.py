@@ -34,7 +34,7 @@ class HoldsOf(syntax.Holds):
     variables: tuple[Term, ...]
 
 
-Statement = syntax.Formula | Separation
+ResolvedSentence = syntax.Sentence | Separation
 
 
 @lru_cache(maxsize=1 << 13)
@@ -60,7 +60,7 @@ def about_curves(statement: Hashable) -> bool:
     return isinstance(statement, Bound | Separation) or bool(curve_terms(statement))
 
 
-def limit_of(statement: Statement | None) -> Limit | None:
+def limit_of(statement: ResolvedSentence | None) -> Limit | None:
     """The limit that the statement is made in, unless it only moves along the curves or the stages."""
     limit: Limit | None = getattr(statement, "limit", None)
     return limit if limit and limit.variable not in (SIZE, ACCURACY) else None

@@ -21,7 +21,7 @@ class Range(NamedTuple):
         return text[self.start : self.end]
 
 
-class Formula(NamedTuple):
+class Maths(NamedTuple):
     """Maths, with its delimiters from `start` to `end` and without them in `body`."""
 
     start: int
@@ -53,7 +53,7 @@ class Note:
     text: str  # what a reader of the note sees: code, comments and deleted passages are spaces
     skeleton: str  # the same, with formulas filled in
     blocks: Sequence[Block]
-    formulas: Sequence[Formula]
+    formulas: Sequence[Maths]
     comments: Sequence[tuple[Range, str]] = ()
     claim_lines: Sequence[tuple[int, str]] = ()  # each line of a claim block, and where it starts
     macros: dict[str, Macro] = field(default_factory=dict)
@@ -81,7 +81,7 @@ class Note:
         """The index of the last block that starts at or before the offset, or -1."""
         return bisect_right(self.blocks, offset, key=lambda block: block.start) - 1
 
-    def formula_at(self, offset: int) -> Formula | None:
+    def formula_at(self, offset: int) -> Maths | None:
         index = bisect_right(self.formulas, offset, key=lambda formula: formula.start) - 1
         return self.formulas[index] if index >= 0 and offset < self.formulas[index].end else None
 
@@ -102,10 +102,10 @@ def blank(text: str, ranges: Iterable[Range]) -> str:
     return overwrite(text, spaces)
 
 
-def skeleton(text: str, formulas: Iterable[Formula]) -> str:
+def skeleton(text: str, formulas: Iterable[Maths]) -> str:
     """Fill in the formulas. One that ends in a full stop still ends its sentence."""
 
-    def filling(formula: Formula) -> tuple[int, str]:
+    def filling(formula: Maths) -> tuple[int, str]:
         stops = formula.body.of(text).rstrip().endswith(".")
         return formula.start, MATHS * (formula.end - formula.start - 1) + ("." if stops else MATHS)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from prover.report.json_format import located
 from prover.workspace.argument import Argument, holes, status
-from prover.workspace.records import Place, Statement
+from prover.workspace.records import GraphNode, Place
 
 # Fill, border. What is not listed is a premise, and grey. The status is always printed as a word too.
 COLOURS = {
@@ -59,7 +59,7 @@ class Drawing:
         return [Box(f"{self.ids[place]}_hole{number}", half, "missing") for number, half in enumerate(lacking)]
 
 
-def title(statement: Statement, width: int = 44) -> str:
+def title(statement: GraphNode, width: int = 44) -> str:
     return statement.name or shorten(statement.text, width, placeholder=" …")
 
 
@@ -98,7 +98,7 @@ def as_json(drawing: Drawing) -> str:
     return json.dumps({"directed": True, "multigraph": False, "nodes": nodes, "edges": edges})
 
 
-def attributes(argument: Argument, statement: Statement) -> dict[str, Any]:
+def attributes(argument: Argument, statement: GraphNode) -> dict[str, Any]:
     file = argument.file_of(statement.place)
     return {
         "file": file,

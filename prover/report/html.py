@@ -15,7 +15,7 @@ from prover.report.plots import ACROSS, UP, Plot, construction_plots, plots
 from prover.report.summary import summary
 from prover.report.text import grounds, sentence
 from prover.workspace.argument import Argument, holes, is_accepted, status
-from prover.workspace.records import FileReport, Place, Statement, key_of
+from prover.workspace.records import FileReport, GraphNode, Place, key_of
 from prover.workspace.run import Run
 
 Passage = TypeVar("Passage", Skip, Remark)
@@ -60,7 +60,7 @@ class Finding(NamedTuple):
 
 def page(run: Run, argument: Argument) -> str:
     drawing = graphs.Drawing(argument)
-    by_file: dict[str, list[Statement]] = {name: [] for name in run.files}
+    by_file: dict[str, list[GraphNode]] = {name: [] for name in run.files}
     for statement in sorted(argument.statements.values(), key=lambda s: (s.kind != "claim", not s.result, s.place)):
         by_file.setdefault(argument.file_of(statement.place), []).append(statement)
     templates = jinja2.Environment(
@@ -172,7 +172,7 @@ def _both_sides_once(setting: Mapping[str, str]) -> Iterator[tuple[str, str]]:
             yield key, value
 
 
-def _plots(statement: Statement) -> list[Plot]:
+def _plots(statement: GraphNode) -> list[Plot]:
     if statement.samples:
         return construction_plots(statement.samples)
     return plots(statement.result.figures, statement.extents) if statement.extents and statement.result else []

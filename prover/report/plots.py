@@ -46,7 +46,7 @@ class Plot(NamedTuple):
         return any(label.endswith(EVENTUALLY) for _, label, _ in self.series)
 
 
-class Rate(NamedTuple):
+class PlottedBound(NamedTuple):
     """A bound as a curve. Its points are (size, error), or (growing variable, size)."""
 
     term: Term
@@ -128,7 +128,7 @@ def construction_plots(samples: Samples) -> list[Plot]:
     ]
 
 
-def _rate(side: str, figures: tuple[Figure, ...], extents: tuple[Extent, ...]) -> Rate | None:
+def _rate(side: str, figures: tuple[Figure, ...], extents: tuple[Extent, ...]) -> PlottedBound | None:
     """None unless the bound has one unknown, and its range is known."""
     formula = next((figure.formula for figure in figures if figure.key == f"{side}-bound"), "")
     own = [extent for extent in extents if (extent.side, extent.formula) == (side, formula)]
@@ -149,14 +149,14 @@ def _rate(side: str, figures: tuple[Figure, ...], extents: tuple[Extent, ...]) -
 
     if outside(STEPS[-1]):
         return None
-    return Rate(term, variable, _last(outside), any(each.eventual for each in own) or len(numeric) < len(about))
+    return PlottedBound(term, variable, _last(outside), any(each.eventual for each in own) or len(numeric) < len(about))
 
 
 def _unknowns(*terms: Term) -> set[str]:
     return {part.name for part in subterms(*terms) if part.name}
 
 
-def _crossing(deep: Rate, shallow: Rate) -> float:
+def _crossing(deep: PlottedBound, shallow: PlottedBound) -> float:
     """About where deep starts to win, along the shallow curve; 0 if it always does. Only the picture rests on this."""
 
     def loses(at: float) -> bool:

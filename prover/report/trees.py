@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 
 from prover.report.terminal import Paint, plain
 from prover.workspace.argument import Argument, holes, status
-from prover.workspace.records import Statement
+from prover.workspace.records import GraphNode
 
 MAX_DEPTH = 20  # a longer chain goes on as a tree of its own, not off the side of the screen
 
 
-def why(argument: Argument, root: Statement, paint: Paint) -> Iterator[str]:
-    def remarks(statement: Statement) -> Iterator[str]:
+def why(argument: Argument, root: GraphNode, paint: Paint) -> Iterator[str]:
+    def remarks(statement: GraphNode) -> Iterator[str]:
         yield from (f"{label}: {plain(text)}" for label, text in statement.details if label in ("source", "text"))
         yield from (f"{paint.status('missing')}: {half}" for half in holes(statement))
         yield from (f"{paint.status(found.severity)}: {plain(found.message)}" for found in statement.problems)
@@ -21,13 +21,13 @@ def why(argument: Argument, root: Statement, paint: Paint) -> Iterator[str]:
     return _tree(argument, root, argument.premises, remarks, paint)
 
 
-def impact(argument: Argument, root: Statement, paint: Paint) -> Iterator[str]:
+def impact(argument: Argument, root: GraphNode, paint: Paint) -> Iterator[str]:
     yield from _tree(argument, root, argument.consequences, lambda _: iter(()), paint)
     count = len(argument.falls_with(root))
     yield f"{count or 'No'} accepted {'conclusion falls' if count < 2 else 'conclusions fall'} if it is withdrawn."
 
 
-def heading(argument: Argument, statement: Statement, paint: Paint) -> str:
+def heading(argument: Argument, statement: GraphNode, paint: Paint) -> str:
     name = f"{paint(plain(statement.name), 'bold')} " if statement.name else ""
     place = paint(plain(argument.where(statement.place)), "blue")
     content = statement.text.partition(f" {statement.name}")[2].partition(":")[2].strip() if statement.name else ""
@@ -37,15 +37,15 @@ def heading(argument: Argument, statement: Statement, paint: Paint) -> str:
 
 def _tree(
     argument: Argument,
-    root: Statement,
-    children: Callable[[Statement], list[Statement]],
-    remarks: Callable[[Statement], Iterator[str]],
+    root: GraphNode,
+    children: Callable[[GraphNode], list[GraphNode]],
+    remarks: Callable[[GraphNode], Iterator[str]],
     paint: Paint,
 ) -> Iterator[str]:
     seen = {root.place}
     roots = deque([root])
 
-    def branch(statement: Statement, lead: str, indent: str, depth: int) -> Iterator[str]:
+    def branch(statement: GraphNode, lead: str, indent: str, depth: int) -> Iterator[str]:
         line, below = lead + heading(argument, statement, paint), children(statement)
         if depth and statement.place in seen:
             yield line + (" (shown elsewhere)" if below else "")

@@ -66,13 +66,13 @@ class Clause:
 
 
 Link = Relation | Integer | Either | IfThen | ForAll | Clause
-Chain = tuple[tuple[Term, ...], ...]  # the lists between its signs; `x, y in S` has x and y between two empty ones
+ListChain = tuple[tuple[Term, ...], ...]  # the lists between its signs; `x, y in S` has x and y between two empty ones
 
 
 class Links(tuple[Link, ...]):
     """Relations as they were written: `x <= a, y in [a, 1]` has the same links as `x <= a <= y <= 1`."""
 
-    chains: tuple[Chain, ...] = ()
+    chains: tuple[ListChain, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -175,8 +175,8 @@ class Stage:
     depth: Term | None = None
 
 
-Formula = Comparison | Eventually | Order | Tends | FreeOf | Bound | Holds | Inclusion
-_PARTS = (Link, Limit, Value, Stage, Formula)
+Sentence = Comparison | Eventually | Order | Tends | FreeOf | Bound | Holds | Inclusion
+_PARTS = (Link, Limit, Value, Stage, Sentence)
 
 T = TypeVar("T")
 

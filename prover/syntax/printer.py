@@ -15,7 +15,6 @@ from prover.syntax.formulas import (
     Either,
     Eventually,
     ForAll,
-    Formula,
     FreeOf,
     Holds,
     IfThen,
@@ -25,6 +24,7 @@ from prover.syntax.formulas import (
     Link,
     Order,
     Relation,
+    Sentence,
     Stage,
     Tends,
     Value,
@@ -33,7 +33,7 @@ from prover.syntax.formulas import (
 from prover.syntax.names import written
 from prover.syntax.spellings import DOT, FIRST, NORM, ODD_ROOT
 
-Printable = Term | Link | Limit | Value | Stage | Formula
+Printable = Term | Link | Limit | Value | Stage | Sentence
 
 
 class Level(IntEnum):

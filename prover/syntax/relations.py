@@ -8,7 +8,7 @@ from typing import Any, cast
 from prover.kernel.terms import Term, call, number, subterms
 from prover.syntax.ambiguity import is_constant
 from prover.syntax.errors import MAX_LISTED, Unreadable, ambiguous
-from prover.syntax.formulas import Chain, Comparator, Either, Integer, Link, Links, Relation
+from prover.syntax.formulas import Comparator, Either, Integer, Link, Links, ListChain, Relation
 from prover.syntax.names import usually_integer, usually_real
 from prover.syntax.pieces import SOURCE, Piece, extended, is_infinite, single
 from prover.syntax.ranges import Set, refuse_descent
@@ -96,7 +96,7 @@ class _Chain:
     ops: list[Comparator] = field(default_factory=list)
     within: Set | None = None
 
-    def chains(self) -> Iterator[Chain]:
+    def chains(self) -> Iterator[ListChain]:
         lists = tuple(tuple(operand.term for operand in listed) for listed in self.lists)
         if self.ops or self.within:
             yield lists if self.ops else ((), lists[0], ())

@@ -7,7 +7,7 @@ from typing import Literal
 
 from prover.findings import Diagnostic, Span
 from prover.kernel.terms import Term
-from prover.syntax.formulas import Formula, Limit, Link, Relation, Stage, Value
+from prover.syntax.formulas import Limit, Link, Relation, Sentence, Stage, Value
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Assertion:
     """A line that states a formula. `bound` is a bound on a line of its own."""
 
     keyword: Literal["assume", "cite", "conjecture", "evidence", "show", "bound"]
-    formula: Formula
+    formula: Sentence
     name: str | None = None
     setting: Reference | None = None
     using: Using | None = None
@@ -86,7 +86,7 @@ class Detail:
 
 @dataclass(frozen=True)
 class Needs:
-    formulas: tuple[Formula, ...]
+    formulas: tuple[Sentence, ...]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from prover.findings import UPPER_BOUND_ONLY
 from prover.workspace.errors import CannotRun
 from prover.workspace.paths import library_folder, shown
-from prover.workspace.records import Place, Statement
+from prover.workspace.records import GraphNode, Place
 from prover.workspace.run import Run
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Argument:
     """An edge leads from a premise to a conclusion, and is `used` if an accepted proof took the premise."""
 
     def __init__(self, run: Run) -> None:
-        self.statements: dict[Place, Statement] = {}
+        self.statements: dict[Place, GraphNode] = {}
         self._names = {report.path: name for name, report in run.files.items()}
         for report in run.files.values():
             for statement in report.outline:
@@ -44,7 +44,7 @@ class Argument:
             graph.add_edges_from(((premise, place) for premise in statement.used), used=True)
         return graph
 
-    def named(self, name: str) -> list[Statement]:
+    def named(self, name: str) -> list[GraphNode]:
         """The statements that go by `name`, `module.name` or `file:line`."""
         return [statement for statement in self.statements.values() if name in self._aliases(statement)]
 
@@ -52,7 +52,7 @@ class Argument:
         """Whether a check could bring it to light: a proof may take a `let`, a step, or an imported line unnamed."""
         return ":" in name or "/" in name or any(place.path not in self._names for place in self.statements)
 
-    def find(self, name: str) -> list[Statement]:
+    def find(self, name: str) -> list[GraphNode]:
         if found := self.named(name):
             return found
         from difflib import get_close_matches
@@ -63,16 +63,16 @@ class Argument:
         advice = f"did you mean `{guesses[0]}`?" if guesses else "one without a name goes by FILE:LINE"
         raise CannotRun(f"no statement is named `{name}`; {advice}")
 
-    def premises(self, statement: Statement) -> list[Statement]:
+    def premises(self, statement: GraphNode) -> list[GraphNode]:
         """What its proof took or, if it has none, what it names."""
         places = statement.used or (() if is_accepted(statement) else [place for _, place in statement.listed])
         return [self.statements[place] for place in dict.fromkeys(places)]
 
-    def consequences(self, statement: Statement) -> list[Statement]:
+    def consequences(self, statement: GraphNode) -> list[GraphNode]:
         """The conclusions whose proofs took it."""
         return [self.statements[place] for place, edge in self.graph[statement.place].items() if edge["used"]]
 
-    def falls_with(self, statement: Statement) -> set[Place]:
+    def falls_with(self, statement: GraphNode) -> set[Place]:
         import networkx as nx
 
         proofs = nx.subgraph_view(self.graph, filter_edge=lambda a, b: self.graph[a][b]["used"])
@@ -86,21 +86,21 @@ class Argument:
     def where(self, place: Place) -> str:
         return f"{self.file_of(place)}:{place.line}"
 
-    def _aliases(self, statement: Statement) -> list[str]:
+    def _aliases(self, statement: GraphNode) -> list[str]:
         named = [statement.name, f"{_module(statement.place)}.{statement.name}"] if statement.name else []
         return named if statement.place.step else [*named, self.where(statement.place)]
 
 
-def status(statement: Statement) -> str:
+def status(statement: GraphNode) -> str:
     """Its verdict, or what kind of premise it is."""
     return statement.result.verdict if statement.result else _STATUS_OF_KIND.get(statement.kind, statement.kind)
 
 
-def is_accepted(statement: Statement) -> bool:
+def is_accepted(statement: GraphNode) -> bool:
     return statement.result is not None and statement.result.accepted
 
 
-def holes(statement: Statement) -> list[str]:
+def holes(statement: GraphNode) -> list[str]:
     """The halves of a separation that a claim lacks."""
     rules = ("upper-bound-only" if UPPER_BOUND_ONLY in found.message else found.rule for found in statement.problems)
     return sorted({_LACKS[rule] for rule in rules if rule in _LACKS}) if statement.kind == "claim" else []

@@ -14,7 +14,7 @@ from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
 from prover.kernel.terms import Term, apply, call, number, variable
-from prover.syntax.formulas import Comparison, Either, Formula, IfThen, Limit, Link, Relation, Tends
+from prover.syntax.formulas import Comparison, Either, IfThen, Limit, Link, Relation, Sentence, Tends
 from prover.syntax.names import canonical, split_letter
 from prover.syntax.printer import text
 
@@ -77,7 +77,7 @@ class _Writer:
         self._names: dict[object, str] = {}
         self._declared: set[object] = set()
 
-    def formula(self, relation: Any) -> Formula:
+    def formula(self, relation: Any) -> Sentence:
         if isinstance(relation, sympy.Eq) and isinstance(limit := relation.lhs, sympy.Limit):
             body, x, point, direction = limit.args
             infinite: Any = {sympy.oo: "oo", -sympy.oo: "-oo"}

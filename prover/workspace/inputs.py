@@ -11,11 +11,11 @@ from typing import Any, TypeVar, cast, get_type_hints
 
 import msgspec
 
-from prover.workspace.project import Answer, Input, Project, Question, digest_of
+from prover.workspace.project import Input, Project, Question, Reply, digest_of
 from prover.workspace.reading import NotText, decode
 from prover.workspace.store import Store
 
-A = TypeVar("A", bound=Answer)
+A = TypeVar("A", bound=Reply)
 T = TypeVar("T")
 
 _HOME = "prover.notes."  # of every function that makes a summary

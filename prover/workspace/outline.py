@@ -14,7 +14,7 @@ from prover.syntax.printer import text
 from prover.workspace.context import extents
 from prover.workspace.parts import place_of
 from prover.workspace.project import Project
-from prover.workspace.records import Mode, Place, Samples, Statement
+from prover.workspace.records import GraphNode, Mode, Place, Samples
 from prover.workspace.written import Written
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Outliner:
         for diagnostic in found:
             self._problems[by_line.get(diagnostic.span.line)].append(diagnostic)
 
-    def statements(self, mode: Mode) -> list[Statement]:
+    def statements(self, mode: Mode) -> list[GraphNode]:
         """The file's own or the chosen ones, and all that they lead to. A `let` counts only if a proof took it."""
         chosen = (node for node in self._program.nodes if mode.asks_about(self._place(node)))
         wanted = set(waiting := list(chosen if mode.chosen else self._own))
@@ -45,7 +45,7 @@ class Outliner:
         nodes = (node for node in self._program.nodes if node in wanted)
         return [each for node in nodes for each in self._with_steps(node, mode)]
 
-    def _with_steps(self, node: Node, mode: Mode) -> Iterator[Statement]:
+    def _with_steps(self, node: Node, mode: Mode) -> Iterator[GraphNode]:
         statement = self._statement(node, mode.tells_proof(self._place(node)))
         places: list[Place] = []
         for step in self._checking.report(node).steps:
@@ -54,17 +54,17 @@ class Outliner:
             places.append(statement.place._replace(kind="step", step=label))
             name = f"{statement.name or node.span.line}/{label}"
             result = Result(node.span, name, "proved", step.says)
-            yield Statement(
+            yield GraphNode(
                 place=places[-1], span=node.span, name=name, text=step.says, result=result, proof=step.proof
             )
         yield msgspec.structs.replace(statement, used=(*statement.used, *places))
 
-    def _statement(self, node: Node, proofs: bool) -> Statement:
+    def _statement(self, node: Node, proofs: bool) -> GraphNode:
         own = node.file == self._program.file
         findings, checker = self._checking.findings(node), self._checking.searching
         on_its_line = (found for found in findings.diagnostics if found.span.line == node.span.line)
         setting = {key: text(value) for key, value in node.setting.fields.items()} if node.setting else {}
-        return Statement(
+        return GraphNode(
             place=self._place(node),
             span=node.span,
             name=node.name if own or not node.name else node.name.rpartition(".")[2],

@@ -12,7 +12,7 @@ from prover.workspace.cache import Outcomes
 from prover.workspace.errors import CannotRun
 from prover.workspace.inputs import Inputs
 from prover.workspace.reading import ANY_ENCODING, NotText, decode
-from prover.workspace.records import FileReport, Mode, Statement, Task, key_of
+from prover.workspace.records import FileReport, GraphNode, Mode, Task, key_of
 from prover.workspace.supervision import Progress, Supervisor
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
@@ -39,7 +39,7 @@ class FileCheck(Inputs):
         super().__init__(task.project, task.store, is_session=task.is_session)
         self.task = task
         self.supervisor = supervisor
-        self.outline: list[Statement] = []
+        self.outline: list[GraphNode] = []
         self.outcomes = Outcomes(task)
         self._steps = 0
         self._is_asking = False

@@ -16,7 +16,7 @@ from prover.workspace.reading import read_bytes
 from prover.workspace.walk import Listing
 
 Question = Literal["own", "read", "named", "refusal", "real_name", "summary"]
-Answer = bytes | str | list[str] | None
+Reply = bytes | str | list[str] | None
 Input = tuple[Question, str, bytes]  # what a check asked, about what, and a digest of the answer
 
 Stamp = tuple[int, int, int, int]  # a file's inode, its size, and when its text and its status last changed
@@ -123,7 +123,7 @@ def stamp_of(status: os.stat_result) -> Stamp | None:
     return status.st_ino, status.st_size, status.st_mtime_ns % 2**64, status.st_ctime_ns
 
 
-def digest_of(answer: Answer) -> bytes:
+def digest_of(answer: Reply) -> bytes:
     if answer is None:
         return b""
     return sha256(answer if isinstance(answer, bytes) else ascii(answer).encode()).digest()

@@ -95,7 +95,7 @@ class Samples(NamedTuple):
     errors: tuple[float, ...]
 
 
-class Statement(msgspec.Struct, frozen=True, kw_only=True):
+class GraphNode(msgspec.Struct, frozen=True, kw_only=True):
     """A node of the premise graph, as the people who read it need it."""
 
     place: Place
@@ -130,7 +130,7 @@ class FileReport(msgspec.Struct, frozen=True, omit_defaults=True):
     skipped: tuple[Skip, ...] = ()
     supported: tuple[Remark, ...] = ()  # each claim of a note that was let pass, and why
     steps: tuple[Mark, ...] = ()  # of a note's derivations, if they were asked for
-    outline: tuple[Statement, ...] = ()  # its statements, and the imported ones that they lead to
+    outline: tuple[GraphNode, ...] = ()  # its statements, and the imported ones that they lead to
     draft: str = ""
     inputs: tuple[Input, ...] = ()
     repeatable: bool = True  # False if the clock or an accident had a say

@@ -15,13 +15,13 @@ import pytest
 from prover.findings import Diagnostic, Fix, Remark, Span
 from prover.report import github, graphs, sarif
 from prover.workspace.argument import Argument
-from prover.workspace.records import FileReport, Place, Statement
+from prover.workspace.records import FileReport, GraphNode, Place
 from prover.workspace.run import Run
 
 MARKUP = '<b>"a"</b> &lt; `b` $$c$$ \\N {0} [d](1) 5%0A,\n::error::e'
 SPAN = Span(2, 3, 2, 4)
 FOUND = Diagnostic(SPAN, "syntax", MARKUP, remarks=(Remark(SPAN, MARKUP),), fixes=(Fix(MARKUP, SPAN, MARKUP),))
-STATEMENT = Statement(place=Place("/a", 2, "cite"), span=SPAN, name=MARKUP, text=MARKUP)
+STATEMENT = GraphNode(place=Place("/a", 2, "cite"), span=SPAN, name=MARKUP, text=MARKUP)
 NAME = "a, b:\n#%.md"
 RUN = Run({NAME: FileReport("/a", diagnostics=(FOUND,), outline=(STATEMENT,))}, {}, ["b.md: cannot be read"])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from prover.notes.glance import ANCHORS, DIGIT, FUNCTION, NAMED_NUMBER
-from prover.notes.note import MATHS, Formula, Note, Range
+from prover.notes.note import MATHS, Maths, Note, Range
 from prover.notes.relations import RELATION, SIGNS
 from prover.notes.vocabulary import ARITHMETIC
 
@@ -70,7 +70,7 @@ def _is_cut_short(note: Note, comparison: Comparison) -> bool:
 
 
 def _candidates(note: Note) -> Iterator[Comparison]:
-    formulas: dict[Formula, None] = {}
+    formulas: dict[Maths, None] = {}
     blocks: dict[int, None] = {}
     for anchor in (found for pattern in ANCHORS for found in pattern.finditer(note.text)):
         if formula := note.formula_at(anchor.start()):
@@ -105,7 +105,7 @@ def _links(sides: list[Range | None], signs: list[str], unit: str, in_prose: boo
             yield Comparison(left, SIGNS[sign], right, unit if last else "", in_prose, not last, place > 1)
 
 
-def _in_formula(note: Note, formula: Formula) -> Iterator[Comparison]:
+def _in_formula(note: Note, formula: Maths) -> Iterator[Comparison]:
     text, (start, end) = note.text, formula.body
     if box := _BOX.fullmatch(text, start, end):
         start, end = box.span(1)

@@ -13,7 +13,7 @@ from prover.notes.project import Project
 from prover.notes.vocabulary import RATES
 
 if TYPE_CHECKING:
-    from prover.notes.depth.rates import Rate
+    from prover.notes.depth.rates import QuotedRate
 
 _MOST_BOUNDS = 4
 _HIGHEST_POWER = 16  # a gap of a higher degree is not recognised as polynomial
@@ -25,7 +25,7 @@ class Gap:
 
     upper: Bound
     lower: Bound
-    pairs: "list[tuple[Rate, Rate]]"
+    pairs: "list[tuple[QuotedRate, QuotedRate]]"
     project: Project
 
     @classmethod
@@ -55,7 +55,7 @@ class Gap:
         """In the size of the deep network. So log(1/ε) against 1/ε is no polynomial gap."""
         return all(self._is_within(upper, lower, _HIGHEST_POWER) for upper, lower in self.pairs)
 
-    def _is_within(self, upper: "Rate", lower: "Rate", power: int) -> bool:
+    def _is_within(self, upper: "QuotedRate", lower: "QuotedRate", power: int) -> bool:
         """Whether the size that a shallow network needs is O(this power of the size that suffices for a deep one)."""
         deep, shallow = upper.formula, lower.formula
         head, limit = ("let ε > 0", "as ε -> 0+") if upper.variable == "ε" else ("let N: integer", "as N -> oo")
@@ -82,7 +82,7 @@ def _are_comparable(bounds: list[Bound], standing: Standing) -> bool:
     return len(counts_weights) == 1 and not any(RATES.qualified.search(sentence.words) for sentence in sentences)
 
 
-def _all_rates(bounds: list[Bound]) -> "list[Rate]":
+def _all_rates(bounds: list[Bound]) -> "list[QuotedRate]":
     from prover.notes.depth.rates import rates  # brings in the parser
 
     found = [rates(bound) for bound in bounds]

@@ -24,12 +24,12 @@ _CONSTANT = re.compile(r"[cC](?:_\w+)?'*")
 
 
 @dataclass(frozen=True)
-class Rate:
+class QuotedRate:
     formula: str  # in the claim language, with 1 for its unnamed constants
     variable: str
 
 
-def rates(bound: Bound) -> list[Rate] | None:
+def rates(bound: Bound) -> list[QuotedRate] | None:
     """Every rate in the bound's sentence that points its way, or None if one of them cannot be read."""
     try:
         terms = [
@@ -68,11 +68,11 @@ def _formulas(sentence: str, cues: re.Pattern[str]) -> Iterator[str]:
         yield written if counted or measured else ""
 
 
-def _rate(term: Term) -> Rate | None:
+def _rate(term: Term) -> QuotedRate | None:
     factors = term.args if term.op == "mul" else ()
     constants = {factor for factor in factors if factor.op == "variable" and _CONSTANT.fullmatch(factor.name)}
     names = {part.name for part in subterms(replace(term, dict.fromkeys(constants, number(1)))) if part.name}
     if len(names) != 1 or len(name := names.pop()) > 1:
         return None
     plain = {**dict.fromkeys(constants, number(1)), variable(name): variable("ε" if name == "ε" else "N")}
-    return Rate(text(replace(term, plain)), name)
+    return QuotedRate(text(replace(term, plain)), name)

@@ -24,7 +24,7 @@ class Clash(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Setting:
+class QuotedSetting:
     values: dict[str, list[str]]  # by section of the vocabulary
     words: str
 
@@ -64,7 +64,7 @@ def _named(section: str, words: str) -> list[str]:
     return [value for value, pattern in SETTINGS.group(section).items() if pattern.search(words)]
 
 
-def clashes(lower: Setting, built: Setting, claimed: Setting) -> Iterator[Clash]:
+def clashes(lower: QuotedSetting, built: QuotedSetting, claimed: QuotedSetting) -> Iterator[Clash]:
     """Where the claim is silent, it is taken to be in the setting of the deep construction."""
 
     def both(section: str) -> tuple[list[str], list[str]]:

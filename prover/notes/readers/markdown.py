@@ -10,7 +10,7 @@ from typing import Any
 import pyromark
 
 from prover.notes.macros import find_macros
-from prover.notes.note import Formula, Note, Range, blank, overwrite, skeleton
+from prover.notes.note import Maths, Note, Range, blank, overwrite, skeleton
 from prover.notes.readers.layout import Layout
 from prover.notes.readers.maths import find_formulas
 from prover.notes.readers.outline import Outline
@@ -39,7 +39,7 @@ class _Inline:
     """What one stretch of Markdown holds, apart from its layout."""
 
     text: str
-    formulas: list[Formula]
+    formulas: list[Maths]
     comments: list[tuple[Range, str]]
     claim_lines: list[tuple[int, str]]
 
@@ -50,7 +50,7 @@ class _Code:
 
     hidden: list[Range] = field(default_factory=list)
     unclosed: list[Range] = field(default_factory=list)  # each fence that is never closed, with its first paragraph
-    maths: list[Formula] = field(default_factory=list)
+    maths: list[Maths] = field(default_factory=list)
     claim_lines: list[tuple[int, str]] = field(default_factory=list)
 
 
@@ -62,7 +62,7 @@ def read(source: str, cuts: Sequence[int] = ()) -> Note:
     parts = [(start, _inline(source[start:end], 0 if start else body)) for start, end in pairwise(edges)]
     text = "".join(part.text for _, part in parts)
     formulas = [
-        Formula(formula.start + by, formula.end + by, _moved(formula.body, by)) if by else formula
+        Maths(formula.start + by, formula.end + by, _moved(formula.body, by)) if by else formula
         for by, part in parts
         for formula in part.formulas
     ]
@@ -165,7 +165,7 @@ def _parse(source: str, body: int) -> _Code:
             if block != "Indented" and language not in _SPILLS_ON_PURPOSE and (cut := _unclosed(source, start, end)):
                 code.unclosed.append(cut)
             if language == "math" and (first := source.find("\n", start, end)) >= 0:
-                code.maths.append(Formula(start, end, Range(first + 1, max(first + 1, source.rfind("\n", start, end)))))
+                code.maths.append(Maths(start, end, Range(first + 1, max(first + 1, source.rfind("\n", start, end)))))
             else:
                 code.hidden.append(Range(start, end))
     return code

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from prover.notes.note import Formula, Range
+from prover.notes.note import Maths, Range
 
 _ENVIRONMENT = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math|aligned|split)\*?"
 _OPENER = re.compile(rf"\\(?:[\\$(\[]|begin\{{({_ENVIRONMENT})\}})|\$\$?")
@@ -15,7 +15,7 @@ _PROSE = re.compile(rf"{_TEXT.pattern}|(?<![\\\w])([A-Za-z]{{2,}} [A-Za-z]{{2,}}
 _CLOSERS = {"$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 
 
-def find_formulas(text: str, *, dollar_is_money: bool) -> Iterator[Formula]:
+def find_formulas(text: str, *, dollar_is_money: bool) -> Iterator[Maths]:
     position = 0
     reaches: dict[str, Range] = {}  # by closer, so that many openers share one search for it
     while opener := _OPENER.search(text, position):
@@ -31,7 +31,7 @@ def find_formulas(text: str, *, dollar_is_money: bool) -> Iterator[Formula]:
             end = reaches[closer].end if start >= reaches[closer].start else -1
         if end >= 0:
             position = end + len(closer)
-            yield Formula(opener.start(), position, Range(start, end))
+            yield Maths(opener.start(), position, Range(start, end))
 
 
 def _reach(text: str, start: int, closer: str) -> Range:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from prover.findings import UPPER_BOUND_ONLY, Diagnostic, Remark
-from prover.notes.depth.settings import Setting, clashes
+from prover.notes.depth.settings import QuotedSetting, clashes
 from prover.notes.depth.standing import Standing
 
 _MOST_BOUNDS = 20  # a claim with more has several results around it, and we cannot tell which belongs to it
@@ -14,9 +14,10 @@ def check(standing: Standing) -> Iterator[Diagnostic]:
     lowers = standing.lower_bounds or standing.other_bounds_beside
     if not 0 < len(lowers) <= _MOST_BOUNDS or standing.has_outside_support or argument.transfers_a_bound:
         return
-    built, claimed = Setting.of_upper_bounds(standing.deep_bounds), Setting.of_claim(claim.passage)
+    built, claimed = QuotedSetting.of_upper_bounds(standing.deep_bounds), QuotedSetting.of_claim(claim.passage)
     found = [
-        next(clashes(Setting.of_lower_bound(bound, standing.deep_bounds), built, claimed), None) for bound in lowers
+        next(clashes(QuotedSetting.of_lower_bound(bound, standing.deep_bounds), built, claimed), None)
+        for bound in lowers
     ]
     if all(found) and (clash := found[0]):
         yield Diagnostic(

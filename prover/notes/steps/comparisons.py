@@ -16,7 +16,7 @@ from prover.notes.steps.facts import defines
 from prover.notes.steps.figures import ERROR, LOOSELY, RATIO, WANTED, Figures, Sorted
 from prover.notes.steps.sampling import share_true, value
 from prover.notes.steps.scope import Goal, Scope, small
-from prover.notes.steps.statements import Statement
+from prover.notes.steps.statements import StatedRate
 from prover.notes.steps.terms import FLIPPED, Link, letters, operations, sides_of
 from prover.notes.steps.theorems import A_RATIO, is_in_proof
 
@@ -55,17 +55,17 @@ LONGEST_JOIN = 70  # characters
 class Comparisons:
     def __init__(self, scope: Scope, figures: Figures) -> None:
         self._scope, self._figures, self._theorem, self._x = scope, figures, scope.theorem, scope.x
-        self._earlier: list[Statement] = []  # the last relation of the sentence before
+        self._earlier: list[StatedRate] = []  # the last relation of the sentence before
         self._threshold: list[Link] = []  # the range in which the theorem compares the two
 
-    def ranges(self, found: Sequence[Statement], figures: Sorted) -> list[Link]:
+    def ranges(self, found: Sequence[StatedRate], figures: Sorted) -> list[Link]:
         scope, sizes = self._scope, (each for sort, each in figures if sort == self._figures.sort_of_x)
         lone = (Link(self._x, each.sign, each.right) for each in sizes if not each.left)
         links = [*filter(None, (each.link for each in found)), *lone]
         ranges = [link for link in links if link.sign in FLIPPED and self._is_a_range(link)]
         return ranges + scope.local * bool(ranges)
 
-    def in_words(self, sentence: Range, figures: Sorted, *, has_range: bool) -> list[Statement]:
+    def in_words(self, sentence: Range, figures: Sorted, *, has_range: bool) -> list[StatedRate]:
         """As in "the deep network wins", which is said of the bounds."""
         scope, start = self._scope, max(sentence.start, self._theorem.where.end)
         words, sizes = (
@@ -82,9 +82,11 @@ class Comparisons:
         is_less = not ranks or (kinds_in(ranks[1]) == [DEEP]) != bool(ranks["more"] or ranks["worse"])
         sign = ("<" if "strict" in words else "≤") if is_less else "≥"
         where = ranges[-1] if ranges else Range(start + found.start(), start + found.end())
-        return [Statement(where, self._theorem.measures[DEEP], sign, self._theorem.measures[SHALLOW], is_in_words=True)]
+        return [
+            StatedRate(where, self._theorem.measures[DEEP], sign, self._theorem.measures[SHALLOW], is_in_words=True)
+        ]
 
-    def goals(self, found: Sequence[Statement], figures: Sorted, sentence: Range) -> Iterator[Goal]:
+    def goals(self, found: Sequence[StatedRate], figures: Sorted, sentence: Range) -> Iterator[Goal]:
         scope, theorem, ranges = self._scope, self._theorem, self.ranges(found, figures)
         relations = [each for each in found if each.link and each.left not in scope.names and not each.is_in_words]
         goes_on = relations and _REWRITES.search(scope.note.text, sentence.start, relations[0].where.start)
@@ -106,12 +108,12 @@ class Comparisons:
         names = set(letters(*link.sides)) - self._scope.constants - {each.left for each in self._scope.local}
         return names == {self._x}
 
-    def _is_bound(self, said: Statement) -> bool:
+    def _is_bound(self, said: StatedRate) -> bool:
         names = letters(*said.sides)
         has_one = sum(x in self._theorem.measures.values() for x in names) == 1 and not self._scope.accuracy_in(*names)
         return said.sign in FLIPPED and has_one and self._x in names and said.argument in (None, self._x)
 
-    def _comparison(self, said: Statement, ranges: list[Link], figures: Sorted, sentence: Range) -> Iterator[Goal]:
+    def _comparison(self, said: StatedRate, ranges: list[Link], figures: Sorted, sentence: Range) -> Iterator[Goal]:
         """It is meant in the ranges of its sentence, or else at the size that the text is at, or else in the end."""
         scope, theorem, where = self._scope, self._theorem, said.where
         link = Link(said.sides[0], said.sign, said.right)
@@ -146,7 +148,7 @@ class Comparisons:
         elif is_own and link.sign in FLIPPED and (is_late or not said.is_in_words):
             yield Goal(where, worst, (), EVENTUALLY, moving)
 
-    def _joined(self, before: Statement, after: Statement, ranges: list[Link]) -> Iterator[Goal]:
+    def _joined(self, before: StatedRate, after: StatedRate, ranges: list[Link]) -> Iterator[Goal]:
         """The middle of `E ≤ a < b ≤ E'`, or two relations on the size of which one is said to follow."""
         scope, theorem, first, second = self._scope, self._theorem, before.link, after.link
         if not first or not second or {before.argument, after.argument} - {None, self._x}:
@@ -177,7 +179,7 @@ class Comparisons:
         if is_same and premise.sign in FLIPPED and not measures and self._x not in premise.sides:  # else it may round
             yield Goal(before.where, premise, [link, *small(scope.accuracy_in(*link.sides))])
 
-    def _crossing(self, said: Statement, sentence: Range, *, is_threshold: bool) -> Iterator[Goal]:
+    def _crossing(self, said: StatedRate, sentence: Range, *, is_threshold: bool) -> Iterator[Goal]:
         """Where the bounds meet. A whole number may be the first one past that, or the last one before."""
         scope, size = self._scope, self._scope.valued(said.right)
         meet = Link(self._theorem.curves[DEEP], "≈", self._theorem.curves[SHALLOW]).mapped(scope.valued)
@@ -200,7 +202,7 @@ class Comparisons:
                 is_next = share_true(before._replace(sign="≥")) and share_true(past._replace(sign="<"))
                 yield from [Goal(said.where, at)] * bool(share_true(at) or not is_next)
 
-    def _ratio(self, said: Statement, sentence: Range) -> Iterator[Goal]:
+    def _ratio(self, said: StatedRate, sentence: Range) -> Iterator[Goal]:
         """A number is the ratio of the last two figures. A formula is read the way up that is said, or fits."""
         scope, stated, last = self._scope, said.right, self._figures.last
         moving = scope.accuracy_in(stated) or self._x

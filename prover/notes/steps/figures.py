@@ -14,11 +14,11 @@ from prover.notes.steps.errors import DEEP, ERROR_WORD, ERRORS, KIND, KIND_OF, S
 from prover.notes.steps.facts import is_name
 from prover.notes.steps.sampling import agree, share_true, value
 from prover.notes.steps.scope import MATCHES, Goal, Scope, small
-from prover.notes.steps.statements import TENDS, Statement
+from prover.notes.steps.statements import TENDS, StatedRate
 from prover.notes.steps.terms import FLIPPED, Link, is_a_rate, letters, operations, parts, solved
 from prover.notes.steps.theorems import A_RATIO, APT, APT_ORDER, COUNTS
 
-Sorted = Sequence[tuple[str, Statement]]
+Sorted = Sequence[tuple[str, StatedRate]]
 
 SIZE, ERROR, RATIO = "size", "error", "ratio"
 LOOSELY = re.compile(r"\b(?:about|roughly|approximately|around|nearly|almost|up to)\b")
@@ -37,7 +37,7 @@ class Figures:
     def __init__(self, scope: Scope) -> None:
         self._scope, self._x = scope, scope.x
         self.sort_of_x = SIZE if scope.of_errors else ERROR  # a parameter of the target counts as an error
-        self.given: dict[str, Statement] = {}  # the size and the error that the text is at
+        self.given: dict[str, StatedRate] = {}  # the size and the error that the text is at
         self._asked: set[tuple[str, str, Term]] = set()  # a second size for one error is that of something else
         self.last: dict[str, Term] = {}  # by kind of network
 
@@ -45,7 +45,7 @@ class Figures:
         """The text has moved to another size or error."""
         self._asked, self.last = set(), {}
 
-    def sort(self, said: Statement, sentence: Range) -> str:
+    def sort(self, said: StatedRate, sentence: Range) -> str:
         """Whether its right side is a size, an error or a ratio, if any."""
         scope, left, term = self._scope, said.left, said.right
         if not said.is_first or KIND_OF.keys() & letters(term) or said.order == TENDS or left in scope.constants:
@@ -59,7 +59,7 @@ class Figures:
         is_goal = scope.of_errors and self._x in letters(left) and said.sign in "≤<"  # as in `4/N ≤ 0.01`
         return ERROR * (is_goal and not said.compares and (term in scope.accuracies or (value(term) or 1) < 1))
 
-    def _sort_by_words(self, said: Statement, lead: str) -> str:
+    def _sort_by_words(self, said: StatedRate, lead: str) -> str:
         scope, term, size = self._scope, said.right, value(self._scope.valued(said.right))
         nouns = ["", *(noun.lastgroup or "" for noun in _NOUN.finditer(lead))]
         if said.after.startswith(("times", "×", "x ")) or re.search(r"(?:factor|ratio) (?:of|is)\Z", said.before):
@@ -114,7 +114,7 @@ class Figures:
             elif said:
                 self.given.pop(sort, None)
 
-    def _point(self, sort: str, said: Statement, at: Term) -> Iterator[Goal]:
+    def _point(self, sort: str, said: StatedRate, at: Term) -> Iterator[Goal]:
         scope, kind, where, term = self._scope, said.kind, said.where, said.right
         curve, is_input = scope.theorem.curves[kind], sort == self.sort_of_x
         exact = solved(curve, self._x, at) if is_input else replace(curve, {self._x: at})
@@ -138,7 +138,7 @@ class Figures:
             is_rounded = sign == "≈" or any(part.value.denominator != 1 for part in parts(term))
             yield Goal(where, link._replace(sign="≈") if is_rounded and share_true(link) != 1 else link)
 
-    def _size(self, said: Statement, reaches: Link) -> Iterator[Goal]:
+    def _size(self, said: StatedRate, reaches: Link) -> Iterator[Goal]:
         """One that is enough for a deep network, or that a shallow one needs."""
         size, unknown = said.right, SIZES[said.kind]
         at_size = reaches.mapped(lambda side: replace(side, {unknown: size}))
@@ -153,7 +153,7 @@ class Figures:
         elif said.kind == DEEP and said.sign != "<":
             yield Goal(said.where, at_size, small(reaches.right))
 
-    def exactly(self, said: Statement, bound: Term, goal: Term) -> Iterator[Goal]:
+    def exactly(self, said: StatedRate, bound: Term, goal: Term) -> Iterator[Goal]:
         """A size that is worked out from the constants, and not just named, is where the bound meets its goal."""
         scope = self._scope
         size, bound, goal = map(

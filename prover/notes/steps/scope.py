@@ -12,7 +12,7 @@ from prover.notes.steps.errors import ACCURACY_LETTERS, DEEP, ERRORS, KIND_OF, S
 from prover.notes.steps.facts import defines, is_name
 from prover.notes.steps.hypotheses import hypotheses
 from prover.notes.steps.sampling import agree, share_true
-from prover.notes.steps.statements import Statement, Statements
+from prover.notes.steps.statements import StatedRate, Statements
 from prover.notes.steps.terms import FLIPPED, Link, functions, letters, solved, stem
 from prover.notes.steps.theorems import Theorem
 
@@ -44,7 +44,7 @@ class Scope:
         self.names: dict[Term, Term] = {}  # such as a threshold
         self.local: list[Link] = []  # on the sentence's own letters, as in "for any θ in (0, 1)"
 
-    def enter(self, sentence: Range) -> list[Statement]:
+    def enter(self, sentence: Range) -> list[StatedRate]:
         """What the sentence states in known letters, after the theorem's hypotheses."""
         usual = {self.x, *self.accuracies, *self.constants, *KIND_OF}
         said = () if _SOME.search(self.note.skeleton, *sentence) else hypotheses(self.note, sentence, self.read.reader)
@@ -72,7 +72,7 @@ class Scope:
         sizes = {SIZES[kind]: solved(curve, self.x, accuracy) for kind, curve in theorem.curves.items()}
         return replace(term, {name: size for name, size in sizes.items() if size} | put)
 
-    def _learnt(self, said: Statement) -> Statement:
+    def _learnt(self, said: StatedRate) -> StatedRate:
         said = changed(said, right=replace(said.right, self.names))
         link = said.link
         if link and defines(link) and set(letters(link.right)) <= self.constants:
@@ -85,12 +85,12 @@ class Scope:
             self.hypotheses += [link] * (share_true(link, self.hypotheses) not in (0, 1, None))
         return said
 
-    def _is_in(self, known: set[Term], said: Statement) -> bool:
+    def _is_in(self, known: set[Term], said: StatedRate) -> bool:
         is_a_size = said.left and is_name(said.left) and stem(said.left.name) in (*SIZE_LETTERS, self.x.name)
         sides = [said.right] if is_a_size else said.sides
         return set(letters(*sides)) <= known and not functions(*sides)
 
-    def _with_kinds(self, found: Sequence[Statement], sentence: Range) -> Iterator[Statement]:
+    def _with_kinds(self, found: Sequence[StatedRate], sentence: Range) -> Iterator[StatedRate]:
         """Where no network is named, one of the bounds may stand for it, or a word such as "sufficient"."""
         implied = ""
         for each in found:

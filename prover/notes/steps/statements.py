@@ -46,7 +46,7 @@ _SIGN_ALONE = re.compile(rf"\s*(?:(?:is|be|must|of|strictly)\s+)*(?:{'|'.join(_S
 
 
 @dataclass(frozen=True)
-class Statement:
+class StatedRate:
     where: Range
     left: Term | None  # a lone figure has none
     sign: str  # a lone figure's is in the words before it, if anywhere
@@ -77,7 +77,7 @@ class Statements:
         self.note, self.reader, self._chains, self._symbols = note, reader, chains, symbols
         every = (case for block in note.blocks for each in sentences(note, block) for case in _cases(note, each))
         self.sentences = [each for each in every if each.end - each.start < _LONGEST_SENTENCE]
-        self._read: dict[Range, list[Statement]] = {}
+        self._read: dict[Range, list[StatedRate]] = {}
 
     def within(self, start: int, end: int) -> list[Range]:
         return self.sentences[bisect_left(self.sentences, (start,)) : bisect_left(self.sentences, (end,))]
@@ -89,7 +89,7 @@ class Statements:
             map(self._symbols.named, [*written, sentence.of(self.note.skeleton)])
         )
 
-    def of(self, sentence: Range) -> list[Statement]:
+    def of(self, sentence: Range) -> list[StatedRate]:
         if sentence not in self._read:
             found = self._worded(sorted(self._bare(sentence), key=lambda each: each.where), sentence)
             self._read[sentence] = self._respectively(self._joined(found), sentence)
@@ -107,7 +107,7 @@ class Statements:
         first, last = (bisect_left(self.note.formulas, (at,)) for at in sentence)
         return [formula.start for formula in self.note.formulas[first:last]]
 
-    def _bare(self, sentence: Range) -> Iterator[Statement]:
+    def _bare(self, sentence: Range) -> Iterator[StatedRate]:
         note = self.note
         first, last = (bisect_left(self._chains, at, key=lambda chain: chain.sides[0].start) for at in sentence)
         taken = [Range(chain.sides[0].start, chain.sides[-1].end) for chain in self._chains[first:last]]
@@ -123,26 +123,26 @@ class Statements:
                 left, right = piece[1][: sign.start()], self._side(piece[1][sign.end() :])
                 yield from self._link(where, left, "=", replace(right, order=_ORDERS.get(sign[1] or sign[2], "Θ")))
             elif (lone := self._side(piece[1])).term:
-                yield Statement(where, None, "", lone.term, lone.order)
+                yield StatedRate(where, None, "", lone.term, lone.order)
 
-    def _in_chain(self, chain: Chain) -> Iterator[Statement]:
+    def _in_chain(self, chain: Chain) -> Iterator[StatedRate]:
         """In "at most 4/100 = 0.04", the first side is a lone figure too."""
         written = [side.of(self.note.text) for side in chain.sides]
         first = self._side(written[0])
         if first.term and not is_name(first.term) and chain.signs[0] not in FLIPPED and not _kinds_of(first.term):
-            yield Statement(chain.sides[0], None, "", first.term, first.order)
+            yield StatedRate(chain.sides[0], None, "", first.term, first.order)
         for at, (left, right) in enumerate(pairwise(chain.sides)):
             where, sign = Range(left.start, right.end), chain.signs[at].lstrip(":")
             yield from self._link(where, written[at], sign, self._side(written[at + 1]), is_first=not at)
 
     def _link(
         self, where: Range, written: str, sign: str, right: Side, *, is_first: bool = True
-    ) -> Iterator[Statement]:
+    ) -> Iterator[StatedRate]:
         left, arguments = self._side(written), self._symbols.arguments(where.of(self.note.text))
         if not right.term or left.order or len(arguments) > 1 or None in arguments:
             return
         order = TENDS if left.limit else right.order
-        said = Statement(where, left.term, sign, right.term, order, next(iter(arguments), None), is_first)
+        said = StatedRate(where, left.term, sign, right.term, order, next(iter(arguments), None), is_first)
         if is_first and _A_DISTANCE.search(written) and (sign in FLIPPED or order):
             yield replace(said, left=None, before="error")
         elif left.term or (is_first and not written):
@@ -154,7 +154,7 @@ class Statements:
             return Side(apply("oo"))
         return self.reader.mention(self._symbols.named(written) or re.sub(r"\\?%", "/100", written))
 
-    def _worded(self, found: Sequence[Statement], sentence: Range) -> Iterator[Statement]:
+    def _worded(self, found: Sequence[StatedRate], sentence: Range) -> Iterator[StatedRate]:
         note, kinds = self.note, [""]
         columns = note.blocks[note.block_index(sentence.start)].columns
         cuts = [sentence.start, *(end.end() for end in _CLAUSE_END.finditer(note.skeleton, *sentence)), sentence.end]
@@ -187,7 +187,7 @@ class Statements:
                 )
             kinds += named * (not head)
 
-    def _respectively(self, found: list[Statement], sentence: Range) -> list[Statement]:
+    def _respectively(self, found: list[StatedRate], sentence: Range) -> list[StatedRate]:
         """After "the deep and shallow errors", two figures are theirs in that order."""
         if not (both := _BOTH.search(self.note.text, *sentence)):
             return found
@@ -202,9 +202,9 @@ class Statements:
             for each in found
         ]
 
-    def _joined(self, found: Iterable[Statement]) -> list[Statement]:
+    def _joined(self, found: Iterable[StatedRate]) -> list[StatedRate]:
         """Two figures with only a sign in words between them are a relation: "N exceeds 4"."""
-        joined: list[Statement] = []
+        joined: list[StatedRate] = []
         for each in found:
             last = joined[-1] if joined and not joined[-1].left and not each.left and each.sign else None
             gap = self.note.skeleton[last.where.end : each.where.start].replace(MATHS, " ") if last else ""

@@ -21,7 +21,7 @@ from prover.notes.steps.errors import (
     SIZES,
 )
 from prover.notes.steps.hypotheses import hypotheses
-from prover.notes.steps.statements import Statement, Statements
+from prover.notes.steps.statements import StatedRate, Statements
 from prover.notes.steps.terms import FLIPPED, Link, functions, is_a_rate, letters, sides_of
 
 APT = {DEEP: "≤", SHALLOW: "≥"}  # the bounds that separate
@@ -149,7 +149,7 @@ def _bounds(read: Statements) -> Iterator[tuple[_Bound, bool]]:
         seen += (bound.link for bound in found if bound.link not in seen[-2:])
 
 
-def _bound(said: Statement, sizes: Sequence[Term], *, is_denied: bool) -> Iterator[_Bound]:
+def _bound(said: StatedRate, sizes: Sequence[Term], *, is_denied: bool) -> Iterator[_Bound]:
     """As in `D(n) ≤ 4/n`, `4/n ≥ D(n)`, `D(n) = O(1/n)` and "the deep error is at most 4/n"."""
     left, sign, term = said.left, said.sign, said.right
     if left and term in KIND_OF and sign in FLIPPED:

@@ -14,7 +14,7 @@ from prover.meaning import curves, propositions
 from prover.meaning.classes import Fields
 from prover.meaning.curves import Curve
 from prover.meaning.model import Node
-from prover.meaning.statements import EPSILON, Statement
+from prover.meaning.statements import EPSILON, ResolvedSentence
 from prover.networks.orders import CurveOrder, Mismatch, order
 from prover.networks.theorems import Theorem
 from prover.search.core import steps
@@ -28,7 +28,7 @@ from prover.search.premises.supply import Supply
 class Premise:
     """Something that a line may use. Each fact is a proof from what the ledger lets the line assume."""
 
-    statement: Statement  # as it would be written here
+    statement: ResolvedSentence  # as it would be written here
     facts: tuple[Step, ...]
     fields: Fields = field(default_factory=dict)
     node: Node | None = None
@@ -101,14 +101,14 @@ class Goals:
         found = self.oracle(frame.goal, aim)
         return frame.joined(found) if isinstance(found, Step) else found
 
-    def read(self, statement: Statement, eventually: bool = True) -> tuple[tuple[Formula, ...], Formula]:
+    def read(self, statement: ResolvedSentence, eventually: bool = True) -> tuple[tuple[Formula, ...], Formula]:
         """The range and the claim of another statement in this line's place."""
         sequent = self.supply.sequent
         f = sequent.read(self.meaning.formula(statement))
         return opened(sequent.eventually(f) if eventually else f, self.supply.in_force.is_ranged)
 
     def confirms(
-        self, statement: Statement, premises: Iterable[Premise] = (), supposed: Sequence[Formula] = ()
+        self, statement: ResolvedSentence, premises: Iterable[Premise] = (), supposed: Sequence[Formula] = ()
     ) -> bool:
         """Whether the kernel accepts another statement from these premises, in this line's limit."""
         guards, claim = self.read(statement)

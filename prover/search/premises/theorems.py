@@ -11,7 +11,7 @@ from prover.meaning.classes import SIDES, NetworkClass, fields_of
 from prover.meaning.lines import declared_facts
 from prover.meaning.model import is_recursive
 from prover.meaning.sentences import Meaning
-from prover.meaning.statements import Statement, curve_terms
+from prover.meaning.statements import ResolvedSentence, curve_terms
 from prover.networks.rules import Request, Weights
 from prover.networks.theorems import Inapplicable, Theorem, has_theorems, is_polynomial
 from prover.search.core import steps
@@ -23,7 +23,7 @@ from prover.syntax.formulas import Bound, Side
 Found = Iterator[tuple[Theorem, Request] | Inapplicable]
 
 
-def wanted(statement: Statement) -> Iterator[tuple[Side, bool, bool]]:
+def wanted(statement: ResolvedSentence) -> Iterator[tuple[Side, bool, bool]]:
     """The side of each bound that bears on a statement, whether it is an upper one, and whether it may prove it."""
     if isinstance(statement, Bound):
         yield statement.side, statement.direction == "upper", True

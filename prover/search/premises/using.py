@@ -19,7 +19,7 @@ from prover.meaning import curves, propositions
 from prover.meaning.classes import FIELDS, SIDES, Fields, NetworkClass, fields_of, stated
 from prover.meaning.curves import Curve
 from prover.meaning.model import ACCURACY, Node, is_let
-from prover.meaning.statements import EPSILON, N, Statement, mentions
+from prover.meaning.statements import EPSILON, N, ResolvedSentence, mentions
 from prover.networks.orders import Mismatch
 from prover.search.core import steps
 from prover.search.curves import drafts
@@ -187,7 +187,7 @@ class Recall:
                 return finished(self._goals, drafts.apply(fact), premises)
         return fact
 
-    def premise(self, statement: Statement, fields: Fields, facts: tuple[Step, ...]) -> Premise:
+    def premise(self, statement: ResolvedSentence, fields: Fields, facts: tuple[Step, ...]) -> Premise:
         change = partial(map_terms, change=partial(terms.replace, mapping=self._terms))
         at_values = {key: change(each) for key, each in fields.items()}
         return Premise(change(statement), facts, at_values, self._key.node, self.instance(), conjuncts(self.said))

@@ -21,7 +21,7 @@ from prover.search.core.scheduler import Move
 from prover.search.inequalities.moves import outright
 
 if TYPE_CHECKING:
-    from prover.search.inequalities.algebraic.problems import Search, Setting
+    from prover.search.inequalities.algebraic.problems import AlgebraicContext, Search
 
 FEW_VARIABLES, MAX_VARIABLES = 4, 10
 BRIEF = 300  # a run of no more steps gets only the quick methods
@@ -80,17 +80,17 @@ class Opening:
         self._known = [part for step in known for part in steps.parts(step)]
         facts = [step.conclusion for step in self._known]
         self._stages = [False, True] if _suits(goal, facts) else []
-        self._setting: Setting | None = None
+        self._setting: AlgebraicContext | None = None
         self.delay: float = HEAD_START if self._stages and not _goes_first(conjuncts(goal)[-1].poly, facts) else 0
 
     def run(self, steps: float) -> Step | None:
         """The quick methods and the thorough ones each run once, when the search is first given enough steps."""
         while self._stages and (steps > BRIEF or not self._stages[0]):
-            from prover.search.inequalities.algebraic.problems import Setting, prove
+            from prover.search.inequalities.algebraic.problems import AlgebraicContext, prove
 
             thoroughly = self._stages.pop(0)
             with self._budget.share(self._budget.steps * SHARE) as share, suppress(TooLarge):
-                self._setting = self._setting or Setting(self._known, share, self._search)
+                self._setting = self._setting or AlgebraicContext(self._known, share, self._search)
                 self._setting.toolkit.budget = share
                 if proof := prove(self._setting, self._goal, thoroughly):
                     return proof

@@ -40,7 +40,7 @@ Search = Callable[[Sequence[Step], Formula, Budget], Step | None]  # the general
 QUICK_STEPS, THOROUGH_STEPS, RADICAL_STEPS, PART_STEPS = 150, 1500, 2500, 1200
 
 
-class Setting(Context):
+class AlgebraicContext(Context):
     """A context that keeps its equations apart, and proves its side conditions by algebra."""
 
     def __init__(self, known: Sequence[Step], budget: Budget, search: Search, solved: Sequence[Step] = ()) -> None:
@@ -53,11 +53,11 @@ class Setting(Context):
     def constraints(self) -> list[Formula]:
         return [*super().constraints(), *(step.conclusion for step in self.equations)]
 
-    def in_case(self, case: Formula) -> "Setting":
+    def in_case(self, case: Formula) -> "AlgebraicContext":
         new = steps.assume(case)
         if case.op == "zero":
-            return Setting(self.known, self.budget, self.search, [*self.zeros, new])
-        return Setting([*self.known, new], self.budget, self.search, self.zeros)
+            return AlgebraicContext(self.known, self.budget, self.search, [*self.zeros, new])
+        return AlgebraicContext([*self.known, new], self.budget, self.search, self.zeros)
 
 
 def _side_condition(context: Context, goal: Formula | Generator[Any, Step, Step | None], _: float) -> Step | None:
@@ -98,7 +98,7 @@ class Inequality:
     def __init__(self, context: Context, goal: Formula) -> None:
         self._context, self._goal, self._budget = context, goal, context.budget
         self._normal = context.algebra.normal(goal.poly)
-        self._equations = list(map(context.restate, context.equations)) if isinstance(context, Setting) else []
+        self._equations = list(map(context.restate, context.equations)) if isinstance(context, AlgebraicContext) else []
 
     def prove(self, thoroughly: bool) -> Step | None:
         restated = formula(self._goal.op, self._normal.new)
@@ -164,7 +164,7 @@ class Inequality:
         return lambda: steps.combine(goal, (1, bounded), *summands)
 
     def _by_separating(self, goal: Formula) -> Plan | None:
-        if not isinstance(context := self._context, Setting):
+        if not isinstance(context := self._context, AlgebraicContext):
             return None
 
         def search(known: Sequence[Step], part: Formula) -> Step | None:
@@ -218,7 +218,7 @@ class Inequality:
         """Take apart the case in which what is under a root is 0, or a variable there is."""
         context = self._context
         roots = [q for a in all_atoms(goal.poly) if a.op == "power" and (q := inside(a))]
-        if not roots or not isinstance(context, Setting):
+        if not roots or not isinstance(context, AlgebraicContext):
             return None
         options = [*(x.poly for q in roots for x in variables(q) if x not in context.signs), *roots]
         q, sign = next(((q, sign) for q in options if (sign := context.at_once(nonnegative(q)))), (None, None))
