@@ -16,7 +16,8 @@ from prover.kernel.polys import Poly
 from prover.kernel.replay import Model
 from prover.kernel.values import as_variable, domain, value
 from prover.meaning.classes import fields_of
-from prover.meaning.lines import statement_of, written_factors
+from prover.meaning.hidden_constants import written_factors
+from prover.meaning.lines import statement_of
 from prover.meaning.model import ACCURACY, SIZE, Node
 from prover.meaning.sentences import Meaning
 from prover.meaning.statements import (
@@ -94,7 +95,7 @@ def _almost_separation(mend: Relation, model: Model | None) -> str:
 
 
 def _fixed_constant(goals: Goals, statement: ResolvedSentence) -> Iterator[str]:
-    if inside := written_factors(statement, goals.supply.in_force):
+    if inside := written_factors(statement, goals.supply.book.hypotheses.symbols):
         yield (
             f"its hidden constant may not depend on {wording.listed(map(text, inside))}, though a premise's may: "
             "if it does not, give the premise a `some` constant"

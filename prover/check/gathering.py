@@ -20,10 +20,11 @@ from prover.kernel.values import as_variable
 from prover.meaning import curves, propositions
 from prover.meaning.classes import Fields, fields_of
 from prover.meaning.hypotheses import symbols_in
-from prover.meaning.lines import named_premises, statement_of
+from prover.meaning.lines import statement_of
 from prover.meaning.model import Cause, Node, Use
 from prover.meaning.stages import error_of
 from prover.meaning.statements import Malformed, ResolvedSentence, about_curves, composition_terms, restricts_variables
+from prover.meaning.uses import named_premises
 from prover.networks import compositions
 from prover.networks.orders import Mismatch
 from prover.search.premises import using

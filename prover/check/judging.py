@@ -22,9 +22,10 @@ from prover.kernel.rules import Step
 from prover.kernel.values import as_variable, value
 from prover.meaning import curves
 from prover.meaning.classes import Fields, fields_of
-from prover.meaning.lines import named_premises, statement_of
+from prover.meaning.lines import statement_of
 from prover.meaning.model import Node, Use
 from prover.meaning.statements import EPSILON, about_curves, limit_of
+from prover.meaning.uses import named_premises
 from prover.networks.theorems import has_theorems
 from prover.search.core import steps
 from prover.search.curves.goals import Goal

@@ -12,8 +12,9 @@ from prover.kernel.polys import Atom, by_key
 from prover.kernel.rules import Step
 from prover.kernel.values import as_variable
 from prover.meaning import propositions
+from prover.meaning.dependence import cited_relations
 from prover.meaning.hypotheses import InForce
-from prover.meaning.lines import cited_relations, statement_of
+from prover.meaning.lines import statement_of
 from prover.meaning.model import OWN_LIMITS, is_let
 from prover.meaning.statements import ResolvedSentence, Separation, limit_of
 from prover.search.curves.goals import Goal

@@ -8,9 +8,9 @@ from prover.check.narrowing import lost_hypothesis
 from prover.explain import wording
 from prover.kernel.terms import Term, subterms
 from prover.meaning.classes import fields_of, names_in
-from prover.meaning.dependence import reached
+from prover.meaning.dependence import reached, ties_at
 from prover.meaning.hypotheses import InForce
-from prover.meaning.lines import statement_of, ties_at
+from prover.meaning.lines import statement_of
 from prover.meaning.model import ACCURACY, SIZE, Node, Use, is_input
 from prover.meaning.scopes import symbol_names
 from prover.meaning.statements import (

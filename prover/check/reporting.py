@@ -17,9 +17,10 @@ from prover.kernel.ledger import Entry, TwoProblems
 from prover.kernel.polys import EXISTENCE
 from prover.kernel.values import domain, value
 from prover.meaning.classes import fields_of
-from prover.meaning.lines import named_premises, statement_of
+from prover.meaning.lines import statement_of
 from prover.meaning.model import ACCURACY, OWN_LIMITS, Cause, Node, Use, is_input
 from prover.meaning.statements import Separation, about_curves, composition_terms, limit_of, terms_of
+from prover.meaning.uses import named_premises
 from prover.search.premises import oracle
 from prover.syntax.formulas import Comparison, Holds, Inclusion, Relation, terms_in
 from prover.syntax.names import written

@@ -8,7 +8,8 @@ from prover.kernel.ledger import Line, calls_in, exposing
 from prover.kernel.polys import Atom, by_key
 from prover.meaning import curves
 from prover.meaning.classes import FIELDS, NetworkClass, fields_of
-from prover.meaning.lines import facts_about, line_of, statement_of, written_factors
+from prover.meaning.hidden_constants import written_factors
+from prover.meaning.lines import facts_about, line_of, statement_of
 from prover.meaning.model import Node
 from prover.syntax.names import written
 from prover.syntax.printer import text
@@ -56,7 +57,9 @@ def _sentences(node: Node, line: Line, book: Book, whole: bool) -> list[str]:
     chance = f", with probability at least {text(node.probability)}" if node.probability else ""
     sentences.append(f"Then{chance}{',' * bool(chance)} {_joined([*map(said, tied), said(line.statement)])}.")
     if line.constant:
-        sentences.append(f"K does not depend on {listed(map(text, written_factors(statement_of(node), in_force)))}.")
+        sentences.append(
+            f"K does not depend on {listed(map(text, written_factors(statement_of(node), in_force.program.symbols)))}."
+        )
     if node.kind == "claim":
         sentences.append("That is: the least shallow size outgrows every constant K times the least deep size.")
     return [*sentences, *_legend(node, line.statement)]

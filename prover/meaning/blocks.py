@@ -7,16 +7,16 @@ from prover.kernel.terms import variable
 from prover.meaning.boundary_cases import refuse_growth_of_a_constant, refuse_limit_at_an_edge
 from prover.meaning.claims import UnnamedClaim, add_to_claim, in_claim
 from prover.meaning.constructions import construction
-from prover.meaning.context import Module
+from prover.meaning.context import Module, Refused
 from prover.meaning.declarations import declare
 from prover.meaning.expansion import BINDS_BOTH, Expander
 from prover.meaning.formulas import (
+    beside,
     quantities_in,
+    refuse_needs_of_its_own,
     refuse_rebinding,
     require_variable,
-    resolve_chance,
     resolve_formula,
-    resolve_need,
 )
 from prover.meaning.links import mention
 from prover.meaning.model import Cause, Node, Symbol, Use, is_provided
@@ -84,6 +84,8 @@ class _Builder:
         self.built_stages: list[tuple[Node, int, Use]] = []
 
     def statement(self, line: Statement, block: Block, claim: Node | None) -> None:
+        if isinstance(line.content, Lost) and line.content.keyword in ("", "bound") and line.body:
+            self._claim_block(line, self.nodes.make("lost", None, line, block))  # it may be meant to open one
         match content := line.content:
             case Declaration():
                 self._declaration(line, block, content)
@@ -105,8 +107,6 @@ class _Builder:
                 self._composition(line, content)
             case Lost(keyword=keyword) if keyword not in ("setting", "import"):
                 self._lost(line, block, content, claim)
-                if not keyword and line.body:  # it may have been meant to open a block
-                    self._claim_block(line, self.nodes.make("lost", None, line, block))
 
     def condition(self, line: Statement, condition: Condition) -> None:
         node = self.nodes.add("condition", condition.name, line, self.top)
@@ -117,7 +117,7 @@ class _Builder:
         node = (self.nodes.add if lost.name else self.nodes.make)("lost", lost.name, line, block)
         if node.broken and lost.keyword in ("let", "some", "assume", "bound", ""):
             block.lose(node.broken, lost.mentions)
-            _withhold(block, node.broken, lost.mentions, may_shadow=lost.keyword in ("let", "some"))
+            _withhold(self.module, block, node.broken, lost.mentions, may_shadow=lost.keyword in ("let", "some"))
         if claim and lost.keyword != "show":
             claim.broken = claim.broken or node.broken
 
@@ -129,7 +129,7 @@ class _Builder:
         if node.broken:
             block.lose(node.broken, line.places)
             subjects = declaration.listed or declaration.subjects[:1]
-            _withhold(block, node.broken, (subject.name for subject in subjects), may_shadow=True)
+            _withhold(self.module, block, node.broken, (subject.name for subject in subjects), may_shadow=True)
             return
         new = [s for name, old in before.items() if isinstance(s := block.names.get(name), Symbol) and s is not old]
         if not (links := tuple(dict.fromkeys([*relations, *(fact for s in new for fact in s.facts)]))):
@@ -156,7 +156,10 @@ class _Builder:
             expander = Expander(self.module, block, line)
             node.formula = resolve_formula(self.module, block, line, in_claim(premise.formula, claim), expander)
             if premise.probability:
-                node.probability = resolve_chance(self.module, block, line, premise.probability, node.formula)
+                node.probability = beside(self.module, block, line, node.formula)(premise.probability)
+                refuse_needs_of_its_own(self.module, node, line.span)
+            if node.kind == "cite" or isinstance(node.formula, Bound):
+                _refuse_lost_hypothesis(node)
             if node.kind in ("assume", "cite"):
                 refuse_limit_at_an_edge(self.module, node)
                 refuse_growth_of_a_constant(self.module, node)
@@ -173,15 +176,18 @@ class _Builder:
 
     def _detail(self, node: Node, line: Statement, block: Block) -> None:
         self.module.require_read(line)
+        expander = beside(self.module, block, line, node.formula)
         match line.content:
             case Detail(key, text):
                 node.details += ((key, text),)
             case Needs(formulas):
-                node.needs += tuple(resolve_need(self.module, block, line, need, node.formula) for need in formulas)
+                node.needs += tuple(resolve_formula(self.module, block, line, need, expander) for need in formulas)
             case Chance() if node.probability:
                 raise self.module.refuse(line.span, "syntax", "this result already has its probability")
             case Chance(probability):
-                node.probability = resolve_chance(self.module, block, line, probability, node.formula)
+                node.probability = expander(probability)
+        if not node.broken:
+            refuse_needs_of_its_own(self.module, node, line.span)
 
     def _show(self, line: Statement, block: Block, show: Assertion, claim: Node | None) -> None:
         node = self.nodes.add("show", show.name, line, block, show.setting)
@@ -263,9 +269,18 @@ class _Builder:
         node.stages = tuple(stages)
 
 
-def _withhold(block: Block, cause: Cause, names: Iterable[str], may_shadow: bool) -> None:
+def _refuse_lost_hypothesis(premise: Node) -> None:
+    """Without a hypothesis that it was stated under, a premise says more."""
+    scope = premise.scope
+    if lost := (scope if isinstance(premise.formula, Bound) else scope.for_relation([*terms_in(premise.formula)])).lost:
+        raise Refused(lost)
+
+
+def _withhold(module: Module, block: Block, cause: Cause, names: Iterable[str], may_shadow: bool) -> None:
     """The names that a lost line may have declared get no second error, and do not become implicit constants."""
     for name in names:
+        if may_shadow:
+            module.first_values.pop((block, name), None)
         if name not in block.names and (may_shadow or not block.meaning(name)):
             block.names[name] = cause
 

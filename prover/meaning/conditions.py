@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from prover.findings import Span
 from prover.kernel.terms import Term, call, number, subterms
 from prover.meaning.model import Node, is_dummy, is_let, is_parameter
 from prover.meaning.scopes import Block, Definition, symbol_names
@@ -31,20 +32,18 @@ def words_of(condition: Node) -> list[str]:
 
 def terms_named(condition: Node, block: Block, user: Node) -> dict[str, Term]:
     """What each of its words means at the line that uses it, if that can vary."""
-    found = {}
-    for word in words_of(condition):
-        meaning = block.meaning(word, user.span if condition.file == user.file else None)
-        if is_let(meaning) or (
-            isinstance(meaning, Definition) and not meaning.parameters and symbol_names([meaning.term])
-        ):
-            found[word] = meaning.term
-        elif isinstance(meaning, Definition) and (outer := list(filter(_is_outer, subterms(meaning.term)))):
-            found[word] = call(f"{word}#condition", *outer)
-        elif hidden_at := block.shadows.get(word) or block.shadows.get(
-            word.partition("_")[0]
-        ):  # a lemma's own function or number
-            found[word] = number(hidden_at.line)
-    return found
+    at = user.span if condition.file == user.file else None
+    return {word: term for word in words_of(condition) if (term := term_named(word, block, at))}
+
+
+def term_named(word: str, block: Block, at: Span | None) -> Term | None:
+    meaning = block.meaning(word, at)
+    if is_let(meaning) or (isinstance(meaning, Definition) and not meaning.parameters and symbol_names([meaning.term])):
+        return meaning.term
+    if isinstance(meaning, Definition) and (outer := list(filter(_is_outer, subterms(meaning.term)))):
+        return call(f"{word}#condition", *outer)
+    hidden_at = block.shadows.get(word) or block.shadows.get(word.partition("_")[0])  # a lemma's own function or number
+    return number(hidden_at.line) if hidden_at else None
 
 
 def _is_outer(term: Term) -> bool:

@@ -6,7 +6,7 @@ from typing import cast
 
 from prover.kernel import terms
 from prover.kernel.terms import Term, call, subterms
-from prover.meaning.context import Module
+from prover.meaning.context import Module, Refused
 from prover.meaning.expansion import Expander
 from prover.meaning.lookalikes import refuse_redefinitions, refuse_value_at_a_point
 from prover.meaning.model import Cause, Symbol, is_parameter, is_provided, parameter
@@ -79,6 +79,8 @@ class _Declarer:
     def define(self, subject: Term, body: Term) -> None:
         begun = (self.block, subject.name) in self.module.first_values
         if begun or any(argument.op != "variable" for argument in subject.args):
+            if isinstance(lost := self.block.names.get(subject.name), Cause) and not begun:
+                raise Refused(lost)
             if meaning := Recursion(self.module, self.block, self.line, subject.name).add(subject.args, body):
                 self._name(subject.name, meaning)
             return

@@ -79,6 +79,7 @@ class Expander:
         self._bound = dict(bound or {})
         self._undeclared, self._opaque, self._fresh_indices = undeclared, opaque, fresh_indices
         self._size = self._depth = self._sum_height = self._open_sums = 0
+        self._may_rebind = False  # then what is assumed of a variable may not hold of its namesake
         self._has_vectors, self._has_cross = False, bool(CROSS.search(line.source))
 
     def __call__(self, part: T) -> T:
@@ -100,6 +101,7 @@ class Expander:
     def _quantified(self, stated: Comparison) -> Comparison:
         """Its variables stay bound for the rest of the line, which may say `by induction on` one."""
         at, outer = self(stated.at), self._bound
+        self._may_rebind = any(isinstance(link, ForAll) for link in stated.links)
 
         def expand(written: ForAll, new: Mapping[str, Term]) -> ForAll:
             self._bound = {**outer, **new}
@@ -174,7 +176,8 @@ class Expander:
         """Unlike the power, a root whose degree is an odd number is defined for a negative number too."""
         x, degree = self._number(written), self._number(degree)
         exponent = apply("div", number(1), degree)
-        if (whole(value(degree)) or 0) % 2 == 0 or has_sign(x, self._block.here(), self._module.program, strict=False):
+        is_signed = not self._may_rebind and has_sign(x, self._block.here(), self._module.program, strict=False)
+        if (whole(value(degree)) or 0) % 2 == 0 or is_signed:
             return apply("pow", x, exponent)
         self._size *= 2
         above, below = (apply("pow", apply("max", side, number(0)), exponent) for side in (x, apply("neg", x)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from prover.findings import Span
 from prover.kernel import terms
 from prover.kernel.terms import Term, call, subterms, variable
-from prover.meaning.conditions import terms_named
+from prover.meaning.conditions import term_named, terms_named
 from prover.meaning.context import Module, Refused
 from prover.meaning.expansion import BINDS_ACCURACY, BINDS_SIZE, Expander
 from prover.meaning.links import find_label
@@ -14,7 +14,8 @@ from prover.meaning.model import ACCURACY, OWN_LIMITS, SIZE, Node, Symbol, is_le
 from prover.meaning.scopes import Block, Definition, symbol_names
 from prover.meaning.settings import resolve_named
 from prover.meaning.stages import error_of
-from prover.meaning.statements import HoldsOf, mentions
+from prover.meaning.statements import HoldsOf, mentions, terms_of
+from prover.meaning.subscripts import subscripts
 from prover.syntax.formulas import (
     ERROR_OF,
     Bound,
@@ -23,6 +24,7 @@ from prover.syntax.formulas import (
     Holds,
     Inclusion,
     Sentence,
+    Value,
     fixed_by,
     is_quantity,
     links_of,
@@ -30,7 +32,7 @@ from prover.syntax.formulas import (
     stated_limit,
     terms_in,
 )
-from prover.syntax.names import written
+from prover.syntax.names import spelling, written
 from prover.syntax.printer import text
 from prover.syntax.statements import Statement
 
@@ -64,13 +66,28 @@ def link_conditions(module: Module, node: Node) -> None:
         condition = module.program.conditions[formula.condition]
         block = node.scope.block if condition.file == node.file else condition.scope.block
         meanings = terms_named(condition, block, node)
-        for name in meanings.keys() & _bound_by(node.formula).keys() if isinstance(node.formula, Bound) else ():
-            message = f"the bound binds `{name}` itself, so `{formula.condition}` cannot be about it"
-            raise module.refuse(node.span, "ambiguous", message, "write what it says as the bound's range, with `for`")
         return HoldsOf(formula.condition, tuple(meanings), tuple(meanings.values())) if meanings else formula
 
     if node.formula and node.kind != "condition":
         node.formula, node.needs = linked(node.formula), tuple(map(linked, node.needs))
+    if not node.broken:
+        refuse_needs_of_its_own(module, node, node.span)
+
+
+def refuse_needs_of_its_own(module: Module, node: Node, span: Span) -> None:
+    """What a bound needs is met once for the whole curve, with one probability. Neither can speak of its N or ε."""
+    if not isinstance(bound := node.formula, Bound) or not (node.needs or node.probability):
+        return
+    letter = "N" if bound.measure == "error" else "ε"
+    parts = terms_of((node.needs, node.probability))
+    classes = (each for need in node.needs if isinstance(need, Inclusion) for each in (need.part, need.whole))
+    names = [*(part.name for part in parts), *(each.names[0].partition("@")[0] for each in classes)]
+    names += (word for need in node.needs if isinstance(need, HoldsOf) for word in need.words)
+    is_named = any(letter in (spelling(name), *subscripts(name, letter.__eq__)) for name in names)
+    if is_named and all(spelling(x.name) != letter for x in terms_of(bound.at_error)):
+        ranges = [text(need) for need in node.needs if isinstance(need, Comparison)] or ["…"]
+        help = f"write it as the bound's range, `… for {ranges[-1]}`, or use another letter"
+        raise module.refuse(span, "ambiguous", f"the bound binds `{letter}` itself", help)
 
 
 def refuse_rebinding(module: Module, block: Block, line: Statement, resolved: Hashable) -> None:
@@ -100,11 +117,24 @@ def resolve_formula(module: Module, block: Block, line: Statement, formula: Sent
         case Holds(name):
             return _condition(module, block, line, name)
         case Inclusion(part, whole):
-            return Inclusion(resolve_named(module, block, line, part), resolve_named(module, block, line, whole))
+            return Inclusion(*(_member_or_class(module, block, line, each) for each in (part, whole)))
     resolved = expander(formula)
     for spelt, term in zip(_variables_named(formula), _variables_named(resolved), strict=True):
         require_variable(module, line, spelt, term)
     return resolved
+
+
+def _member_or_class(module: Module, block: Block, line: Statement, written: Value) -> Value:
+    """A name that the file declares is no mere word: it goes with its declaration, and with the variables in that."""
+    resolved, (name,) = resolve_named(module, block, line, written), written.names
+    meaning = block.meaning(name) or block.list_of(name)
+    if not isinstance(meaning, Symbol | Definition):
+        return resolved
+    if written.kind == "function" and (written.terms or not meaning.parameters):
+        message, help = f"`{name}` is declared, and only a function lies in a class", "write a range, or a `condition`"
+        raise module.refuse(line.span, "ambiguous", message, help)
+    own = term_named(name, block, line.span) if meaning.parameters else None
+    return replace(resolved, terms=(*resolved.terms, own)) if own else resolved
 
 
 def resolve_bound(
@@ -138,29 +168,14 @@ def _may_be_any(meaning: object, block: Block) -> bool:
     """Whether it is a variable that nothing sets equal to a number, or compares with another."""
     if not is_let(meaning):
         return False
-    links = [link for node in block.here().mentioning(meaning.term.name) for link in links_of(node.formula)]
+    stated = (link for node in block.here().mentioning(meaning.term.name) for link in links_of(node.formula))
+    links = [link for link in stated if mentions(link, meaning.term)]
     return len(symbol_names(terms_in(tuple(links)))) < 2 and all(getattr(link, "op", "=") != "=" for link in links)
 
 
-def resolve_need(module: Module, block: Block, line: Statement, need: Sentence, result: Sentence | None) -> Sentence:
-    """What a bound needs is met once for the whole curve, so it cannot speak of the bound's own N or ε."""
-    own = _bound_by(result) if isinstance(result, Bound) and isinstance(need, Comparison) else {}
-    resolved = resolve_formula(module, block, line, need, Expander(module, block, line, own))
-    for name, term in own.items():
-        if term in subterms(*terms_in(resolved)):
-            help = f"write it as the bound's range: `… for {text(resolved)}`"
-            raise module.refuse(line.span_of_name(name), "ambiguous", f"the bound binds `{name}` itself", help)
-    return resolved
-
-
-def resolve_chance(module: Module, block: Block, line: Statement, chance: Term, result: Sentence | None) -> Term:
-    """A bound has one probability for its whole curve."""
-    own = _bound_by(result) if isinstance(result, Bound) else {}
-    resolved = Expander(module, block, line, own)(chance)
-    for name in (name for name, term in own.items() if mentions(resolved, term)):
-        help = "state the bound at one size or accuracy, under another letter"
-        raise module.refuse(line.span_of_name(name), "ambiguous", f"the bound binds `{name}` itself", help)
-    return resolved
+def beside(module: Module, block: Block, line: Statement, result: Sentence | None) -> Expander:
+    """For what a result needs, and for its probability."""
+    return Expander(module, block, line, _bound_by(result) if isinstance(result, Bound) else {})
 
 
 def _bound_by(bound: Bound) -> dict[str, Term]:

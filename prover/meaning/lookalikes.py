@@ -13,7 +13,7 @@ from prover.meaning.subscripts import fixed_despite_subscript, pinned_letters, s
 from prover.meaning.vectors import VECTOR
 from prover.syntax.formulas import Bound, Comparison, Relation, stated_limit
 from prover.syntax.names import spelling
-from prover.syntax.spellings import FUNCTIONS, YIELDING_FUNCTIONS
+from prover.syntax.spellings import FUNCTIONS, is_built_in
 from prover.syntax.statements import Declaration, Statement
 
 _ONE_INPUT = re.compile(r"[^\W\d_][0-9]*(?:_(?:[0-9]+|[^\W\d_]))?'*")
@@ -44,7 +44,7 @@ def refuse_redefinitions(module: Module, block: Block, line: Statement, declarat
         is_slope = name[-1] == "'" and block.list_of(name.rstrip("'") + "_0")
         defines = any(mentions(equation.right, *subject.args) for equation in equations if equation.left is subject)
         of_vectors = any(isinstance(each, Definition) and each.term.name == VECTOR for each in arguments)
-        is_known = is_slope or (name in YIELDING_FUNCTIONS and all(arguments))
+        is_known = is_slope or (is_built_in(name) and all(arguments))
         if is_known and declaration.relations and (of_vectors or not defines):
             help = "for a hypothesis, write `assume`; for your own function, choose another name"
             raise module.refuse(line.span_of_name(name), "ambiguous", f"this would declare a new `{name}`", help)

@@ -116,6 +116,8 @@ class Meaning(Relations):
                 return self._bound(statement)
             case Separation():
                 return self._separation(limit_of(statement))
+            case Holds() | Inclusion() if self.only_domain:
+                return fm.TRUE
             case HoldsOf(name, words, variables):
                 return propositions.condition("#".join([name, *words]), [value(x) for x in variables])
             case Holds(name):

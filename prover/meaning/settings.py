@@ -9,6 +9,7 @@ from prover.kernel.polys import ONE, lift
 from prover.kernel.terms import NAMED_FUNCTIONS, Term, apply, replace, subterms
 from prover.kernel.values import value as value_of
 from prover.meaning.classes import names_in
+from prover.meaning.conditions import term_named
 from prover.meaning.constructions import target_formula
 from prover.meaning.context import Module, Refused
 from prover.meaning.expansion import BINDS_ACCURACY, Expander
@@ -232,13 +233,23 @@ def _value(module: Module, line: Statement, key: str, value: Value) -> Value:
         case "depth" | "bounded":
             return Expander(module, top, line, BINDS_ACCURACY)(value)
         case "named" | "each" if key.endswith("activation"):
+            _refuse_defined(module, line, value)
             return Value(value.kind, tuple(sorted({_activation(module, line, name) for name in value.names})))
         case kind if kind in _MEANS and value.names and _LEBESGUE.fullmatch(value.names[0]) and _is_plain(value):
             return Value(kind)
         case kind if kind in _MEANS and value.names and _NO_PROBABILITY.fullmatch(value.names[0]):
             help = "for Lebesgue measure, give a `domain` and write a bare `L1` or `L2`; for another, write μ"
             raise module.refuse(line.span, "ambiguous", f"`{value.names[0]}` may be no probability measure", help)
+    _refuse_defined(module, line, value)
     return resolve_named(module, top, line, value, BINDS_ACCURACY)
+
+
+def _refuse_defined(module: Module, line: Statement, value: Value) -> None:
+    """As a mere name, `σ` would lose the k of `let σ(t) = relu(t)^k`."""
+    for name in value.names:
+        if isinstance(module.top.meaning(name), Definition) and term_named(name, module.top, None):
+            help = f"write it out, as in `t -> {name}(t)`; or name its variables, as in `F(k)`, under another name"
+            raise module.refuse(line.span, "ambiguous", f"`{name}` is defined, and here it would be only a name", help)
 
 
 def _is_plain(measure: Value) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from prover.kernel.terms import RANGED, Term, call, subterms
 from prover.meaning.classes import fields_of
 from prover.meaning.context import Module
-from prover.meaning.model import Node, Symbol, all_parts, is_let
+from prover.meaning.model import Node, Symbol, all_parts, is_let, is_quantified
 from prover.syntax.formulas import Comparison, Either, ForAll, IfThen, Link, Relation, terms_in
 from prover.syntax.names import spelling, written
 
@@ -24,6 +24,8 @@ def refuse_ties(module: Module, node: Node) -> None:
             # `for x = -b/(2 a)` only says where the derivative is taken.
             ties = (t for t in own if t.left is not x or t.right.op == "variable" or index not in subterms(body))
             _refuse_tie(module, node, x, body, ties, "derivative")
+        if is_quantified(x.name) and is_let(hidden := node.scope.block.meaning(spelling(x.name))):
+            _refuse_tie(module, node, hidden.term, body, (), "derivative")
     binders = [(part.args[0], part.args[-1], "operator") for part in parts if part.op in RANGED]
     if (target := fields_of(node).get("target")) and target.kind == "function" and not target.names:
         binders += [(each, target.terms[-1], "target") for each in target.terms[:-1]]

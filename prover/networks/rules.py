@@ -11,8 +11,9 @@ from prover.kernel.terms import variable
 from prover.meaning import curves, propositions
 from prover.meaning.classes import NetworkClass, fields_of
 from prover.meaning.curves import Curve
+from prover.meaning.dependence import is_free_of
 from prover.meaning.hypotheses import Hypotheses
-from prover.meaning.lines import declared_facts, is_free_of
+from prover.meaning.lines import declared_facts
 from prover.meaning.model import Node
 from prover.networks import laws, orders
 from prover.networks.theorems import Inapplicable, Lemma, Theorem, has_theorems, is_polynomial

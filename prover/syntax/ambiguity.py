@@ -7,7 +7,7 @@ from math import gcd
 from prover.kernel.terms import RANGED, Term, fold, number, subterms
 from prover.syntax.errors import Unreadable, ambiguous
 from prover.syntax.names import usually_integer
-from prover.syntax.pieces import Piece
+from prover.syntax.pieces import Piece, touch
 from prover.syntax.scanner import Token
 
 Factor = tuple[Token | None, Piece]  # with the `*` or `/` before it, if there is one
@@ -31,16 +31,16 @@ def check_product(source: str, factors: Sequence[Factor]) -> None:
             if before and before.value == "/":
                 _check_denominator(source, factors[place - 2], left, right)
         elif operator.value == "/":
-            _check_numerator(source, _unsigned(left), right, tight=left.end == operator.start)
+            _check_numerator(source, _unsigned(left), right, tight=touch(source, left, operator))
 
 
 def check_sum(source: str, summands: Sequence[Piece]) -> None:
     """`\\sup_{x \\in [0, 1]} x - x^2`"""
     for place, summand in enumerate(summands[:-1], 1):
-        while summand.shape != "open-ended" and summand.parts and summand.parts[-1].end == summand.end:
+        while summand.parts and summand.parts[-1].end == summand.end:
+            if summand.shape == "open-ended":
+                _check_reach(source, summand, summands[place : place + _SUMMANDS_IN_SIGHT])
             summand = summand.parts[-1]
-        if summand.shape == "open-ended":
-            _check_reach(source, summand, summands[place : place + _SUMMANDS_IN_SIGHT])
 
 
 def _check_reach(source: str, operator: Piece, following: Sequence[Piece]) -> None:
@@ -111,7 +111,7 @@ def _may_be_a_multiple(source: str, wave: Piece, following: Piece) -> bool:
     """`sin(n + 1)x` and `\\cos (2 n) \\pi`: the bracket may hold only the first factor of the angle."""
     if following.shape in ("call", "bare call"):
         return False
-    angle, touches = wave.parts[0].term, wave.end == following.start
+    angle, touches = wave.parts[0].term, touch(source, wave, following)
     parts = list(subterms(angle))
     is_count = all(usually_integer(p.name) if p.name else p.op in ("number", "add", "mul", "neg") for p in parts)
     if is_count and not is_constant(angle):
@@ -191,7 +191,7 @@ def _check_neighbours(source: str, left: Piece, right: Piece) -> None:
         or exponent.shape in ("sign", "fraction")
         or (exponent.shape == "number" and left.parts[0].term.op in ("e", "number"))
     )
-    if exponent and may_go_on and left.end == right.start and not _is_tex_power(source, left):
+    if exponent and may_go_on and touch(source, left, right) and not _is_tex_power(source, left):
         base = _text(source, left.parts[0])
         raise ambiguous(
             source, left.start, right.end, f"{first} {second}", f"{base}^({_text(source, exponent)} {second})"
@@ -227,7 +227,7 @@ def _check_denominator(source: str, numerator: Factor, bottom: Piece, following:
     """`a/b c` and `1/2N`, but not the coefficient in `1/2 N`"""
     operator, top = numerator
     numeric = _unsigned(top).shape == bottom.shape == "number" and not (operator and operator.value == "/")
-    if not numeric or bottom.end == following.start:
+    if not numeric or touch(source, bottom, following):
         above, below, rest = (_text(source, part) for part in (top, bottom, following))
         outside = f"{above}/{below} * {rest}" if operator else f"({above}/{below}) {rest}"
         raise ambiguous(source, top.start, following.end, outside, f"{above}/({below} {rest})")

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -169,9 +169,15 @@ def _assignments(relations: RelationList | None) -> tuple[Relation, ...]:
     return links
 
 
+def _letters(*terms: Term) -> frozenset[str]:
+    """Their variables, with the i and the j of `a_ij`."""
+    names = [x.name for x in subterms(*terms) if x.op == "variable"]
+    return frozenset(names).union(*(name.partition("_")[2] for name in names))
+
+
 class _Claims(NamedTuple):
     links: tuple[Link, ...]
-    one_sided: Container[Term] = ()  # a `for all` on these could bind them in the condition alone
+    one_sided: frozenset[str] = frozenset()  # a `for all` on these could bind them in the condition alone
 
 
 class _LineBuilder(FieldBuilder):
@@ -280,7 +286,7 @@ class _LineBuilder(FieldBuilder):
     def comparison(self, children: list[Any]) -> Comparison:
         (links, one_sided), (every, sort, where) = children[0], children[1] or (None, None, None)
         at = _assignments(children[2])
-        for name in (operand for operand in where.operands if operand.term in one_sided) if every and where else ():
+        for name in (each for each in where.operands if _letters(each.term) & one_sided) if every and where else ():
             help = "for the whole line, put `for all …:` first; for one side, `assume` that side in a lemma"
             raise Unreadable("this `for all` may belong to one side only", name.start, name.end, "ambiguous", help)
         if where and (every or sort or where.loose):
@@ -301,7 +307,7 @@ class _LineBuilder(FieldBuilder):
     def conditional(self, children: list[Any]) -> _Claims:
         first, joint, second = children[0].claimed(), children[1].type, children[2].claimed()
         forwards, backwards = IfThen(first, second), IfThen(second, first)
-        before, after = ({x for x in subterms(*terms_in(side)) if x.op == "variable"} for side in (first, second))
+        before, after = (_letters(*terms_in(side)) for side in (first, second))
         if joint == "IFF":
             return _Claims((forwards, backwards), before ^ after)
         return _Claims((backwards,), after - before) if joint == "IF" else _Claims((forwards,))

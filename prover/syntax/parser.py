@@ -9,8 +9,8 @@ from prover.findings import Diagnostic, Fix, Span
 from prover.syntax.errors import Unreadable
 from prover.syntax.lines import LineKind, read_line
 from prover.syntax.names import canonical
-from prover.syntax.recovery import advice, salvage
-from prover.syntax.spellings import FUNCTIONS, GAMMA_FUNCTION, OVER_A_RANGE, YIELDING_FUNCTIONS, keyword, untypeset
+from prover.syntax.recovery import advice, is_unknown, salvage
+from prover.syntax.spellings import FUNCTIONS, OVER_A_RANGE, is_built_in, keyword, untypeset
 from prover.syntax.statements import (
     Chance,
     Condition,
@@ -41,11 +41,7 @@ _DECLARED_FUNCTION = {
     "let": re.compile(rf"(?:^(?:[-0-9./ ]+(?:<=?|≤))?|(?<=\)),)\s*{_SIGNATURE}(?=[,<>=≤≥:#∈\\]|in\b|$)"),
 }
 _BETWEEN_BOUNDS = re.compile(r"(?:[<>]=?|[≤≥]|\\[lg]eq? )\s*(\\?[^\W\d]\w*+)\([\w\s,]*+\)\s*(?=[<>≤≥]|\\[lg]e)")
-_NEW_START = re.compile(
-    r"(?!(?:for|forall|and|iff|then|implies|when|whenever|where|provided|given|unless|except|but|with|such|using|else|"
-    r"otherwise|over|under|assuming|times|plus|minus|almost|everywhere|[a-z]+ly)\b)([a-z]{3,})(?=[\s:]|$)|[?@%;\"'`]",
-    re.IGNORECASE | re.ASCII,
-)
+_PROSE = re.compile(r"(?!(?:for|and|iff|then|implies)\b)([a-z]{3,})(?=[\s:]|$)|[?@%;\"'`]", re.IGNORECASE | re.ASCII)
 _DECLARATION = re.compile(r"(let|some)\s+", re.IGNORECASE)
 
 
@@ -63,7 +59,7 @@ def keyword_of(content: Content) -> str:
 
 def _has_meaning(word: str, declared: Container[str]) -> bool:
     name = canonical(word)
-    return len(name) == 1 or name in declared or word.lower() in (*FUNCTIONS, *YIELDING_FUNCTIONS, *OVER_A_RANGE)
+    return len(name) == 1 or name in declared or is_built_in(word) or word.lower() in (*FUNCTIONS, *OVER_A_RANGE)
 
 
 @dataclass
@@ -99,15 +95,15 @@ class _Reader:
         if uneven and not (sibling := self._statement(source, span, self.open[-2])).fault:
             self.open.pop()
             statement, block = sibling, self.open[-1]
+        unknown = isinstance(statement.content, Lost) and is_unknown(statement.content, source)
         if statement.fault:
             self.diagnostics.append(statement.fault)
-            self._doubt_previous(statement, indent, block)
+            self._doubt_previous(statement, block, unknown, is_indented=indent > block.last_indent)
         block.lines.append(statement)
         block.last_indent = indent
-        if keyword_of(statement.content) or not statement.fault:
+        if not unknown:
             self.last_begun = block.last_begun = statement
-        is_unknown = statement.fault and not keyword_of(statement.content)
-        kind = "statement" if is_unknown else _BODIES.get(keyword_of(statement.content))
+        kind = "statement" if unknown else _BODIES.get(keyword_of(statement.content))
         if kind and block.kind == "statement":
             self.open.append(_Block(statement, indent, kind, statement.body, block.declared.new_child()))
 
@@ -122,8 +118,9 @@ class _Reader:
     def _statement(self, source: str, span: Span, block: _Block) -> Statement:
         if declaration := _DECLARATION.match(source):
             names = _DECLARED_FUNCTION[keyword(declaration[1])].findall(untypeset(source[declaration.end() :]))
-            between = (name for name in _BETWEEN_BOUNDS.findall(source) if name.lower() not in YIELDING_FUNCTIONS)
-            names += [name for name in between if canonical(name) not in block.declared and name not in GAMMA_FUNCTION]
+            names = names[:1] + [name for name in names[1:] if not is_built_in(name) or declaration[1] == "let"]
+            between = (name for name in _BETWEEN_BOUNDS.findall(source) if not is_built_in(name))
+            names += [name for name in between if canonical(name) not in block.declared]
             block.declared.update(dict.fromkeys(map(canonical, names), True))
         try:
             content, scanner = read_line(source, block.kind, block.declared)
@@ -164,15 +161,15 @@ class _Reader:
         if owner == "assume" and isinstance(content, Needs | Chance):
             raise Unreadable("this line belongs under a `cite`", 0, end)
 
-    def _doubt_previous(self, lost: Statement, indent: int, block: _Block) -> None:
-        """A lost line may be the rest of the statement above it, unless it plainly starts something else."""
-        if block.kind != "statement" or not self.last_begun or not block.last_begun:
+    def _doubt_previous(self, lost: Statement, block: _Block, unknown: bool, is_indented: bool) -> None:
+        """A line of no known kind may be the rest of the one above, except for prose after a `show` or a blank line."""
+        if block.kind != "statement" or not (last := self.last_begun) or not block.last_begun:
             return
-        start = _NEW_START.match(lost.source)
-        is_new = start and not (start[1] and _has_meaning(start[1], block.declared)) and indent <= block.last_indent
-        goes_on = not is_new and not keyword_of(lost.content)
-        if goes_on and not isinstance(self.last_begun.content, Condition | Import):
-            self.last_begun.fault = self.last_begun.fault or lost.fault
+        start = _PROSE.match(lost.source)
+        is_prose = start and not (start[1] and _has_meaning(start[1], block.declared)) and not is_indented
+        is_apart = is_prose and (keyword_of(last.content) == "show" or lost.span.line > last.span.line + 1)
+        if unknown and not is_apart and not isinstance(last.content, Condition | Import):
+            last.fault = last.fault or lost.fault
         if self._belongs_under(previous := block.last_begun, lost.source):
             previous.fault = previous.fault or lost.fault
 

@@ -1,5 +1,6 @@
 """A term together with how it was written, which decides whether it reads two ways."""
 
+import re
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Literal
@@ -10,6 +11,8 @@ from prover.syntax.scanner import Token
 
 # lark binds one builder to a parser for good, so the line being read is passed beside it.
 SOURCE: ContextVar[str] = ContextVar("source")
+
+_NO_SPACE = re.compile(r"(?:\\!|\\(?:left|right|[bB]igg?[lr]?)\s*|[\u200b-\u200d\u2060-\u2062])*+")
 
 Shape = Literal[
     "number",
@@ -45,6 +48,11 @@ def piece(term: Term, first: Piece | Token, last: Piece | Token, shape: Shape, *
     if depth > MAX_NESTING:
         raise too_deep(first.start, last.end)
     return Piece(term, first.start, last.end, shape, parts, depth)
+
+
+def touch(source: str, left: Piece | Token, right: Piece | Token) -> bool:
+    """Whether they are typeset with no space between them."""
+    return bool(_NO_SPACE.fullmatch(source, left.end, right.start))
 
 
 def single(part: Piece) -> Piece:

@@ -5,16 +5,15 @@ import re
 from prover.kernel.terms import subterms
 from prover.syntax.ambiguity import is_constant
 from prover.syntax.errors import Unreadable
-from prover.syntax.pieces import Piece
+from prover.syntax.pieces import Piece, touch
 
-_NO_SPACE = re.compile(r"(?:\\!|\\(?:left|right|[bB]igg?[lr]?)\s*|[\u200b-\u200d\u2060\u2061])*+")
 _WIDE_SPACE = re.compile(r"\s\s\s|\t")
 _NORM_ENDS = ("|", "‖", "∥", "Vert")
 
 
 def check_factor(source: str, left: Piece, right: Piece) -> None:
     """A name before a bracket is only marked, since it may turn out to be undeclared."""
-    touches = bool(_NO_SPACE.fullmatch(source, left.end, right.start))
+    touches = touch(source, left, right)
     base = right.parts[0] if right.shape in ("power", "postfix") else right
     is_script = base is right or source.endswith(_NORM_ENDS, 0, left.end)
     if base.shape == "number" and touches and is_script and left.shape != "fraction":

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from prover.kernel.terms import BINDING, Term, apply, number, subterms, variable
+from prover.syntax.ambiguity import is_constant
 from prover.syntax.errors import Unreadable, ambiguous
 from prover.syntax.names import usually_integer, usually_real
 from prover.syntax.pieces import (
@@ -23,6 +24,7 @@ from prover.syntax.pieces import (
 from prover.syntax.scanner import Token
 
 _INFINITY = apply("oo")
+_NO_DIFFERENTIALS = frozenset("eπμνρσλPQ")  # constants, and measures
 _OVER_INTEGERS = ("sum", "product", "max", "min")
 # The π of `∫_0^2π sin(x) dx`.
 _CONTINUES_AN_END = re.compile(r"(?:[-+π]|\\pi|(?<=[0-9])[^\W_](?=\()|[^\W_](?![\^_(]))(?=.)")
@@ -77,6 +79,9 @@ def _over(operator: Token, span: _Span, body: Piece, end: Piece | Token) -> Piec
         help = "put the upper end in braces, as in `^{2 n}`, or a space after it"
         raise Unreadable("this could be part of the upper end", *more.span(), "ambiguous", help)
     index, summand = name_of(span.index), single(body).term
+    if op == "integral" and index.name in _NO_DIFFERENTIALS and index not in subterms(summand):
+        help = "there are no measures: write its density, and end with `dx`"
+        raise Unreadable("this is no differential of a variable", span.index.start, span.index.end, help=help)
     if op not in ("sum", "integral") and end is body and _is_bare_product(body):
         last_factor = summand.args[-1]
         subscripts = (part.name.partition("_")[2] for part in subterms(last_factor))
@@ -96,6 +101,8 @@ def refuse_descent(first: Piece, last: Piece, is_set: bool = False) -> None:
     grows = any(part.name for part in subterms(first.term)) and not any(part.name for part in negated)
     falls = is_set and last.term.op == "number" and first.term.value > last.term.value
     is_count = any(part.name[:1].isupper() for part in subterms(first.term))
+    is_fixed = is_constant(first.term) and not is_infinite(first.term)
+    falls |= is_fixed and last.term.op == "neg" and not is_constant(last.term)
     if falls or (grows and last.term.op == "number" and (is_count or last.term.value <= 2)):
         help = "a range counts upwards: write its smaller end first"
         raise Unreadable("this range could count down, or be empty", first.start, last.end, "ambiguous", help)

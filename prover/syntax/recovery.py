@@ -1,6 +1,7 @@
 """What can still be told about a line that could not be read, so that nothing relies on it unawares."""
 
 import re
+from difflib import get_close_matches
 from pathlib import PurePosixPath
 
 from prover.syntax import spellings
@@ -12,14 +13,18 @@ _KEYWORDS = "let|some|assume|cite|conjecture|evidence|condition|show|lemma|claim
 _START = re.compile(rf"({_KEYWORDS})\b\s*(\w[\w-]*)?(\s+in\s+\S+?\s*:|\s*:)?", re.IGNORECASE)
 _BOUND = re.compile(r"\b(deep|shallow|upper|lower|bound)\b", re.IGNORECASE)
 _BARE_ACTIVATION = re.compile(r"(?:\w+\s+)?activation\b(?!.*(?:->|[→↦]|\\(?:maps)?to))", re.IGNORECASE)
+_MISSPELT = 0.75  # as alike as `shwo` and `show`
 _LOOKED_AT = 2_000  # characters
 
 
 def salvage(source: str) -> Lost:
     source = source[:_LOOKED_AT]
+    word = re.split(r"\W", source, maxsplit=1)[0]
+    for meant in get_close_matches(word.lower(), [*_KEYWORDS.split("|"), "deep", "shallow"], n=1, cutoff=_MISSPELT):
+        source = meant + source[len(word) :]
     start = _START.match(source)
     if not start:
-        return Lost("bound" if _BOUND.search(source) else "", None, names_in_text(source))
+        return Lost("bound" if _BOUND.search(source.partition("#")[0]) else "", None, names_in_text(source))
     keyword, name = spellings.keyword(start[1]), start[2]
     if keyword == "import" and not name:
         name = PurePosixPath(source[start.end() :].strip("\"'“” ")).stem
@@ -28,6 +33,11 @@ def salvage(source: str) -> Lost:
     if keyword == "assume" and name and _BOUND.search(source):
         keyword = "cite"  # a named bound is no hypothesis of the lines after it
     return Lost(keyword, name, names_in_text(source[start.end(1) :]))
+
+
+def is_unknown(lost: Lost, source: str) -> bool:
+    """Whether its start does not say what it was meant to be."""
+    return not lost.keyword or (lost.keyword == "bound" and not _BOUND.match(source))
 
 
 def advice(source: str) -> str:

@@ -243,6 +243,11 @@ def _pairs(lefts: list[Piece], rights: list[Piece]) -> Iterator[tuple[Piece, Pie
     if len(lefts) * len(rights) > max(MAX_LISTED, len(lefts), len(rights)):
         message = f"these two lists stand for more than {MAX_LISTED:,} relations"
         raise Unreadable(message, lefts[0].start, rights[-1].end, "too-large", "put a new name between them")
+    for listed, bounds in ((lefts, rights), (rights, lefts)):
+        inside = set(subterms(*(bound.term for bound in bounds))) if listed[1:] else ()
+        for name in (name for name in listed if name.term in inside):
+            help = "write `and` between the relations, and declare a variable before the one that it bounds"
+            raise Unreadable("this would be bounded by itself", name.start, name.end, "ambiguous", help)
     return product(lefts, rights)
 
 

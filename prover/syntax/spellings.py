@@ -113,6 +113,11 @@ def _accented(found: re.Match[str]) -> str:
     return (letter + ACCENTS[found[1]] + ending).rjust(len(found[0]), _NO_WIDTH) if len(letter) == 1 else found[0]
 
 
+def is_built_in(name: str) -> bool:
+    """Whether it is a function, unless the file declares the name."""
+    return name.lower() in YIELDING_FUNCTIONS or name in GAMMA_FUNCTION
+
+
 def keyword(text: str) -> str:
     """In lower case, with single spaces. A pattern that ignores case also takes the Turkish İ and ı for an i."""
     return " ".join(text.replace("İ", "i").replace("ı", "i").casefold().split())

@@ -14,17 +14,10 @@ from prover.kernel.replay import Model, replay
 from prover.meaning import curves, propositions
 from prover.meaning.classes import fields_of, is_definite
 from prover.meaning.hypotheses import Hypotheses, symbols_in
-from prover.meaning.lines import (
-    declared_facts,
-    facts_about,
-    line_of,
-    named_premises,
-    premise_of,
-    statement_of,
-    target_variables,
-)
+from prover.meaning.lines import declared_facts, facts_about, line_of, premise_of, statement_of, target_variables
 from prover.meaning.model import Node, Program, is_recursive
 from prover.meaning.statements import about_curves, restricts_variables
+from prover.meaning.uses import named_premises
 from prover.networks import compositions, laws, orders
 from prover.networks.rules import Request, Rules
 from prover.networks.theorems import Lemma

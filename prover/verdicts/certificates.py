@@ -16,10 +16,11 @@ from prover.kernel.replay import MALFORMED
 from prover.kernel.rules import Step
 from prover.kernel.terms import Term
 from prover.meaning.classes import fields_of
-from prover.meaning.lines import line_of, named_premises, statement_of
+from prover.meaning.lines import line_of, statement_of
 from prover.meaning.model import Node, Program
 from prover.meaning.scopes import Block, Scope
 from prover.meaning.statements import Malformed
+from prover.meaning.uses import named_premises
 from prover.verdicts.book import Key, node_of
 from prover.verdicts.checker import Outcome, Verdicts
 from prover.verdicts.evidence import Evidence, Witness
