@@ -7,7 +7,7 @@ from prover.syntax.ambiguity import is_constant
 from prover.syntax.errors import Unreadable
 from prover.syntax.pieces import Piece, touch
 
-_WIDE_SPACE = re.compile(r"\s\s\s|\t")
+_WIDE_SPACE = re.compile(r"\s{3}")
 _NORM_ENDS = ("|", "‖", "∥", "Vert")
 
 
