@@ -22,7 +22,7 @@ from prover.meaning.links import mention
 from prover.meaning.model import Cause, Node, Symbol, Use, is_provided
 from prover.meaning.nodes import Nodes, breaking
 from prover.meaning.quantifiers import Quantifier
-from prover.meaning.scopes import Block, symbol_names
+from prover.meaning.scopes import Block, Definition, symbol_names
 from prover.meaning.settings import fill_setting, open_setting
 from prover.meaning.stages import built_stage, earlier_construction
 from prover.syntax.formulas import (
@@ -117,6 +117,8 @@ class _Builder:
         node = (self.nodes.add if lost.name else self.nodes.make)("lost", lost.name, line, block)
         if node.broken and lost.keyword in ("let", "some", "assume", "bound", ""):
             block.lose(node.broken, lost.mentions)
+            if lost.keyword == "let" and isinstance(block.names.get(lost.first), Definition):
+                block.names[lost.first] = node.broken  # it may be another case of that definition
             _withhold(self.module, block, node.broken, lost.mentions, may_shadow=lost.keyword in ("let", "some"))
         if claim and lost.keyword != "show":
             claim.broken = claim.broken or node.broken

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-from prover.kernel.terms import BINDING, Term, fold, subterms
+from prover.kernel.terms import BINDING, NAMED_FUNCTIONS, Term, fold, subterms
 from prover.meaning.classes import fields_of
 from prover.meaning.context import Module
 from prover.meaning.model import ACCURACY, SIZE, Node, Symbol
@@ -11,8 +11,8 @@ from prover.meaning.scopes import Binding, Block, Definition
 from prover.meaning.statements import about_curves, composition_terms, mentions
 from prover.meaning.subscripts import fixed_despite_subscript, pinned_letters, subscripts
 from prover.meaning.vectors import VECTOR
-from prover.syntax.formulas import Bound, Comparison, Relation, stated_limit
-from prover.syntax.names import spelling
+from prover.syntax.formulas import Bound, Comparison, Relation, stated_limit, terms_in
+from prover.syntax.names import spelling, split_letter
 from prover.syntax.spellings import FUNCTIONS, is_built_in
 from prover.syntax.statements import Declaration, Statement
 
@@ -49,9 +49,20 @@ def refuse_redefinitions(module: Module, block: Block, line: Statement, declarat
             help = "for a hypothesis, write `assume`; for your own function, choose another name"
             raise module.refuse(line.span_of_name(name), "ambiguous", f"this would declare a new `{name}`", help)
     for left in (equation.left for equation in equations):
-        if left.op in FUNCTIONS and all(argument.op == "variable" for argument in left.args):
+        if left.op in (*FUNCTIONS, *NAMED_FUNCTIONS) and not any(argument.args for argument in left.args):
             help = "for your own function, choose another name; for an equation, write `assume`"
-            raise module.refuse(line.span, "ambiguous", f"`{left.op}` is built in, and cannot be defined again", help)
+            raise module.refuse(line.span, "ambiguous", f"`{left.op}` is built in, and cannot be defined here", help)
+        if left.op == "call" and not any(part.name for part in subterms(*(each.right for each in equations))):
+            points = [argument.name for argument in left.args] * bool(declaration.sort)
+            refuse_value_at_a_point(module, block, line, left.name, points)
+    for first in [side for side in terms_in(declaration.relations) if side.op != "number"][:1]:
+        if (
+            first.op == "mul"
+            and all(split_letter(x.name) for x in first.args)
+            and not block.meaning(first.args[0].name)
+        ):
+            help = "for one variable, write a subscript, as in `Δ_x`; for a product, declare its factors first"
+            raise module.refuse(line.span, "ambiguous", "this could be one name, or a product of new ones", help)
 
 
 def refuse_value_at_a_point(module: Module, block: Block, line: Statement, name: str, points: Collection[str]) -> None:

@@ -76,6 +76,8 @@ class Quantifier:
         names = [n for n in names if n not in self.own and (n in may_be_new or self.block.meaning(n))]
         new = {name: self._variable(name, written) for name in names if not self.block.meaning(name)}
         resolved = expand(written, new)
+        if explicit and not self._is_premise:
+            self._refuse_bystanders(written, resolved, names)
         outer = {self._outer(name): name for name in names if name not in new}
         if not self._may_rebind(resolved, bool(explicit)):
             outer = {}
@@ -120,6 +122,16 @@ class Quantifier:
                 message = "a relation after `for all` has none of its variables, so it could be a second statement"
                 help = "show it on a line of its own, or `assume` it"
                 raise self.module.refuse(self.line.span, "ambiguous", message, help)
+
+    def _refuse_bystanders(self, written: ForAll, resolved: ForAll, names: Container[str]) -> None:
+        """In `c > 0 and x < c for all 0 < x < c`, the first relation would be claimed only if the range has a point."""
+        chains = written.links.chains if isinstance(written.links, Links) else ()
+        ranged = set(subterms(*terms_in(resolved.range)))
+        for link in resolved.links if len(chains) > 1 else ():
+            inside = [x for x in subterms(*terms_in(link)) if x.name]
+            if not ranged.isdisjoint(inside) and all(spelling(x.name) not in names for x in inside):
+                message = "one of these relations has no variable of the `for all`, which may not be meant for it"
+                raise self.module.refuse(self.line.span, "ambiguous", message, "show it on a line of its own")
 
     def _listed(self, written: ForAll) -> list[str]:
         """The names that come straight after `for all`, or with no bounds."""

@@ -17,7 +17,7 @@ from prover.meaning.lookalikes import refuse_value_at_a_point
 from prover.meaning.model import Symbol, all_parts, is_dummy, parameter, quantified
 from prover.meaning.scopes import Block, Definition
 from prover.syntax.formulas import Clause
-from prover.syntax.names import spelling
+from prover.syntax.names import spelling, usually_real
 from prover.syntax.statements import Statement
 
 _COUNTER = "#counter"
@@ -83,6 +83,8 @@ class Recursion:
     def _finish(self, symbol: Symbol, firsts: list[Equation], step: Equation) -> Definition:
         name, place, k = symbol.term.name, step.place, step.parameters[step.place]
         calls = [part for part in subterms(step.body.term) if part.op == "call" and part.name == name]
+        if not calls and usually_real(k.name):
+            raise self._refuse(f"after a first value, `{self.name}` would be defined at integers only")
         if not calls:
             refuse_value_at_a_point(self.module, self.block, self.line, self.name, [spelling(k.name)])
         for inner in calls:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any, Literal, NamedTuple
 
-from prover.kernel.terms import Term, call, number, subterms
+from prover.kernel.terms import RANGED, Term, call, number, subterms
 from prover.syntax.driver import Driver
 from prover.syntax.errors import Unreadable
 from prover.syntax.expressions import read
@@ -56,7 +56,7 @@ from prover.syntax.statements import (
 
 LineKind = Literal["statement", "detail", "stage", "field"]
 
-_SIDE = re.compile(r"(?:(?<![)\]])(?:[\^_]\{?\+\}?|₊)|[-+]\s*0)$")
+_SIDE = re.compile(r"(?:\^\{?\+\}?|(?<![)\]])(?:_\{?\+\}?|₊)|[-+]\s*0)$")
 
 
 def read_line(source: str, kind: LineKind, declared: Mapping[str, bool]) -> tuple[Content, Scanner]:
@@ -172,7 +172,8 @@ def _assignments(relations: RelationList | None) -> tuple[Relation, ...]:
 def _letters(*terms: Term) -> frozenset[str]:
     """Their variables, with the i and the j of `a_ij`."""
     names = [x.name for x in subterms(*terms) if x.op == "variable"]
-    return frozenset(names).union(*(name.partition("_")[2] for name in names))
+    indices = {part.args[0].name for part in subterms(*terms) if part.op in RANGED}
+    return frozenset(names).union(*(name.partition("_")[2] for name in names)) - indices
 
 
 class _Claims(NamedTuple):
@@ -286,9 +287,9 @@ class _LineBuilder(FieldBuilder):
     def comparison(self, children: list[Any]) -> Comparison:
         (links, one_sided), (every, sort, where) = children[0], children[1] or (None, None, None)
         at = _assignments(children[2])
-        for name in (each for each in where.operands if _letters(each.term) & one_sided) if every and where else ():
+        for name in (each for each in where.operands if _letters(each.term) & one_sided) if where else ():
             help = "for the whole line, put `for all …:` first; for one side, `assume` that side in a lemma"
-            raise Unreadable("this `for all` may belong to one side only", name.start, name.end, "ambiguous", help)
+            raise Unreadable("this range may belong to one side only", name.start, name.end, "ambiguous", help)
         if where and (every or sort or where.loose):
             return Comparison((_for_all(sort, where, links),), at=at)
         return Comparison(links, where.complete() if where else (), at)

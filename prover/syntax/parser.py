@@ -162,12 +162,12 @@ class _Reader:
             raise Unreadable("this line belongs under a `cite`", 0, end)
 
     def _doubt_previous(self, lost: Statement, block: _Block, unknown: bool, is_indented: bool) -> None:
-        """A line of no known kind may be the rest of the one above, except for prose after a `show` or a blank line."""
+        """A line of no known kind may be the rest of the one above, except for prose after a `show`."""
         if block.kind != "statement" or not (last := self.last_begun) or not block.last_begun:
             return
         start = _PROSE.match(lost.source)
         is_prose = start and not (start[1] and _has_meaning(start[1], block.declared)) and not is_indented
-        is_apart = is_prose and (keyword_of(last.content) == "show" or lost.span.line > last.span.line + 1)
+        is_apart = is_prose and keyword_of(last.content) == "show"
         if unknown and not is_apart and not isinstance(last.content, Condition | Import):
             last.fault = last.fault or lost.fault
         if self._belongs_under(previous := block.last_begun, lost.source):

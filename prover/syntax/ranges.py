@@ -108,6 +108,15 @@ def refuse_descent(first: Piece, last: Piece, is_set: bool = False) -> None:
         raise Unreadable("this range could count down, or be empty", first.start, last.end, "ambiguous", help)
 
 
+def refuse_pattern(first: Piece, dots: Token, last: Piece) -> None:
+    """`{1^2, ..., n^2}`, `{n_1, ..., n_L}` and `1 · 2 ⋯ n` are no integers in a row."""
+    is_linear = all(part.op in ("number", "variable", "add", "neg", "oo") for part in subterms(first.term))
+    are_entries = "_" in first.term.name and "_" in last.term.name
+    if SOURCE.get()[dots.start : dots.end] != ".." and (are_entries or not is_linear):
+        help = "for all the integers between two ends, write `..`"
+        raise Unreadable("these dots could continue a pattern", dots.start, dots.end, "ambiguous", help)
+
+
 def _is_bare_product(body: Piece) -> bool:
     return body.shape == "other" and body.term.op in ("mul", "div")
 
@@ -197,7 +206,10 @@ class RangeBuilder:
             _ENDS_A_DERIVATIVE.search(SOURCE.get()[body.start : body.end]) or _is_big(body.term.args[-1])
         ):
             raise _reach(operator, body)
-        if body.shape in ("call", "bare call") and variable(operator.value) not in subterms(body.term):
+        first = body
+        while _is_bare_product(first):
+            first = next((part for part in first.parts if part.shape != "number"), first.parts[0])
+        if first.shape in ("call", "bare call") and variable(operator.value) not in subterms(first.term):
             message, help = "this could be the derivative at a point, or that of a constant", "write `f'(a)`"
             raise Unreadable(message, operator.start, body.end, "ambiguous", help)
         return operation("derivative", operator, body, _variable(operator), _variable(operator), body)
@@ -236,7 +248,7 @@ class RangeBuilder:
 
     def run(self, children: list[Any]) -> Set:
         """`{1, 2, ..., n}`"""
-        opening, first, *next_ones, _, last, closing = children
+        opening, first, *next_ones, dots, last, closing = children
         require_pair(opening, closing)
         counts = all(
             first.shape == member.shape == "number" and member.term.value == first.term.value + place
@@ -245,6 +257,7 @@ class RangeBuilder:
         if opening.value != "{" or not counts:
             raise Unreadable("expected integers in a row, as in `{1, ..., n}`", opening.start, closing.end)
         refuse_descent(first, last, is_set=True)
+        refuse_pattern(first, dots, last)
         return Set("run", (extended(first), extended(last)), opening.start, closing.end)
 
     def numbers(self, children: list[Any]) -> Set:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from prover.syntax import spellings
 from prover.syntax.errors import Unreadable
+from prover.syntax.names import canonical
 from prover.syntax.scanner import Scanner
 from prover.syntax.statements import Lost
 
@@ -20,7 +21,8 @@ _LOOKED_AT = 2_000  # characters
 def salvage(source: str) -> Lost:
     source = source[:_LOOKED_AT]
     word = re.split(r"\W", source, maxsplit=1)[0]
-    for meant in get_close_matches(word.lower(), [*_KEYWORDS.split("|"), "deep", "shallow"], n=1, cutoff=_MISSPELT):
+    alike = [each for each in (*_KEYWORDS.split("|"), "deep", "shallow") if abs(len(each) - len(word)) < 2]
+    for meant in get_close_matches(word.lower(), alike, n=1, cutoff=_MISSPELT):
         source = meant + source[len(word) :]
     start = _START.match(source)
     if not start:
@@ -32,7 +34,7 @@ def salvage(source: str) -> Lost:
         name = None
     if keyword == "assume" and name and _BOUND.search(source):
         keyword = "cite"  # a named bound is no hypothesis of the lines after it
-    return Lost(keyword, name, names_in_text(source[start.end(1) :]))
+    return Lost(keyword, name, names_in_text(source[start.end(1) :]), canonical(start[2] or ""))
 
 
 def is_unknown(lost: Lost, source: str) -> bool:

@@ -11,7 +11,7 @@ from prover.syntax.errors import MAX_LISTED, Unreadable, ambiguous
 from prover.syntax.formulas import Comparator, Either, Integer, Link, Links, ListChain, Relation
 from prover.syntax.names import usually_integer, usually_real
 from prover.syntax.pieces import SOURCE, Piece, extended, is_infinite, single
-from prover.syntax.ranges import Set, refuse_descent
+from prover.syntax.ranges import Set, refuse_descent, refuse_pattern
 from prover.syntax.scanner import Token
 from prover.syntax.spellings import FIRST
 
@@ -189,6 +189,7 @@ def _continued(chain: _Chain, joint: Token, item: Any) -> list[_Chain]:
         if chain.ops != ["="] or len(chain.lists[1]) > 1:
             raise Unreadable("expected integers in a row, as in `i = 1..n`", joint.start, joint.end)
         refuse_descent(chain.lists[1][0], item)
+        refuse_pattern(chain.lists[1][0], joint, item)
         is_real = any(x.op in ("pi", "e") or x.value % 1 for x in subterms(item.term)) and item.term.op != "floor"
         names = [x.term.name for x in chain.lists[0] if x.variable]
         if is_real or any(usually_real(x) or (item.term is number(1) and not usually_integer(x)) for x in names):

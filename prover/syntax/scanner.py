@@ -34,6 +34,7 @@ _SUBSCRIPT = re.compile(
     rf"(?:_(?:(?:{_LETTER}|[0-9_])++|[{_GREEK}]|{_STYLE}\{{\w+\}}|\\[A-Za-z]+|\{{(?:{_STYLE}\{{\w+\}}|[\w\\ ])+\}})"
     rf"|(?P<lowered>[{_SUBSCRIPTS}]+))?(?P<primes>'*)"
 )
+_COMMAND = re.compile(r"\\[a-z]+")
 _SPACED_LETTERS = re.compile(r"[{ ](?:[A-Za-z] +){3}[A-Za-z][ }]")
 _ENDS_AN_OPERAND = {"NUMBER", "NAME", "CONSTANT", "CLOSE", "UNFENCE", "LOWER", "POSTFIX", "INFINITY", "UNANGLE"}
 _ARITHMETIC = {*_ENDS_AN_OPERAND, "SIGN", "TIMES", "DIVIDE", "OPEN", "FUNCTION", "FRACTION", "^", "CIRCUMFLEX", "RAISE"}
@@ -300,6 +301,8 @@ class Scanner:
             if _SPACED_LETTERS.search(suffix[0]):
                 help = "for a constant that depends on them, declare a function, as in `some C(a, b, c, d) > 0`"
                 raise Unreadable("these letters would be one word", *suffix.span(), "ambiguous", help)
+            if any(SYMBOLS.get(each, "N")[0] in ("COMPARATOR", "TIMES", "->") for each in _COMMAND.findall(suffix[0])):
+                raise Unreadable("a name's subscript has only letters and digits", *suffix.span())
             lowered = suffix["lowered"]
             word += f"_{unicodedata.normalize('NFKC', lowered)}{suffix['primes']}" if lowered else suffix[0]
             end = suffix.end()

@@ -115,6 +115,7 @@ class Lost:
     keyword: str
     name: str | None
     mentions: frozenset[str]
+    first: str = ""  # the word after its keyword
 
 
 Content = (
