@@ -52,7 +52,8 @@ def require_lasting_hypotheses(goals: Goals) -> None:
     if not (x := supply.moving):
         return
     proofs = {}
-    cited = (f for f in conjuncts(*cited_relations(node, supply.book.hypotheses)) if x in f.free and not calls_in(f))
+    on_it = (f for f in conjuncts(*cited_relations(node, supply.book.hypotheses)) if x in f.free)
+    cited = (f for f in on_it if not calls_in(f) or (propositions.proposition(f) and len(f.free) > 1))
     for h in (
         *(h for h in supply.in_force.mentioning(x) if not supply.in_force.is_lasting(h)),
         *cited,

@@ -1,7 +1,8 @@
 """A quantity is free of D if no chain of definitions, hypotheses, premises or arguments leads from it to D."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from prover.kernel import terms
@@ -15,10 +16,10 @@ from prover.meaning.classes import SIDES, NetworkClass, fields_of, is_definite
 from prover.meaning.hypotheses import Hypotheses, InForce, symbols_in
 from prover.meaning.model import Node, Use, is_provided
 from prover.meaning.sentences import Meaning
-from prover.meaning.statements import curve_terms
+from prover.meaning.statements import HoldsOf, curve_terms, terms_of
 from prover.meaning.subscripts import pinned_letters
 from prover.meaning.uses import named_premises
-from prover.syntax.formulas import Bound, Comparison, map_terms, range_of, terms_in
+from prover.syntax.formulas import Bound, Comparison, Eventually, Order, Tends, Value, map_terms, range_of, terms_in
 from prover.syntax.names import spelling
 
 
@@ -55,39 +56,74 @@ def reached(start: Collection[str], in_force: InForce, cited: Sequence[Formula] 
 
 
 def cited_relations(node: Node, hypotheses: Hypotheses) -> Iterator[Formula]:
-    """Those that the line names or that stand above it: each ties its variables together."""
-    above = (cited for block in node.scope.block.outwards() for cited in block.cited if cited.span < node.span)
-    for use in (*named_premises(node), *(Use("", cited.span, cited) for cited in above)):
-        if isinstance(stated := use.node.formula, Comparison) and not use.node.broken and not curve_terms(stated):
-            yield Meaning().formula(map_terms(stated, partial(terms.replace, mapping=use.values)))
+    """Those that the line names, or that stand above it or above what it names: each ties its variables together."""
+    named = list(named_premises(node))
+    above = (
+        Use("", cited.span, cited, use.values)
+        for use in (Use("", node.span, node), *(use for use in named if use.node.scope.block is not node.scope.block))
+        for block in use.node.scope.block.outwards()
+        for cited in block.cited
+        if cited.span < use.node.span and (use.node is node or _is_plain(cited))
+    )
+    for use in (*named, *above):
+        stated, put = use.node.formula, partial(terms.replace, mapping=use.values)
+        if isinstance(stated, HoldsOf) and use.node.kind == "cite":
+            yield Meaning().formula(replace(stated, variables=tuple(map(put, stated.variables))))
+        elif isinstance(stated, Comparison) and not use.node.broken and not curve_terms(stated):
+            yield Meaning().formula(map_terms(stated, put))
+
+
+def _is_plain(cited: Node) -> bool:
+    """Whether it is about variables alone, so that it is a hypothesis on them."""
+    return all(term.op != "call" for term in terms_of(cited.formula))
 
 
 def ties_at(node: Node, hypotheses: Hypotheses) -> tuple[Formula, ...]:
     """Beside the hypotheses, all that may make one variable depend on another."""
     ranged = map(Meaning().link, range_of(node.formula))
     relations = conjuncts(*ranged, *cited_relations(node, hypotheses), *_derived_relations(node, hypotheses))
-    stages = (line.stages for line in [*node.scope.block.outwards()][-1].labels.values() if not line.broken)
-    return (*relations, *_squeezes(node), *(positive(value(term)) for term in terms_in(tuple(stages))))
+    lines = [line for line in _around(node) if not line.broken]
+    cited = (line.formula for line in lines if line.kind == "cite")
+    limits = (_tie(terms_in(each)) for each in cited if isinstance(each, Eventually | Order | Tends))
+    stages = (_tie([term]) for line in lines for term in terms_in(line.stages))
+    return (*relations, *_squeezes(lines), *limits, *stages)
 
 
-def _squeezes(node: Node) -> Iterator[Formula]:
+def _tie(tied: Iterable[Term]) -> Formula:
+    return both(*(positive(value(term)) for term in tied))
+
+
+def _around(node: Node) -> Iterable[Node]:
+    """The premises that it names or could name, and the lines above it."""
+    labelled = (line for block in node.scope.block.outwards() for line in block.labels.values() if line.kind != "show")
+    named = (use.node for use in named_premises(node))
+    return dict.fromkeys((*node.scope.mentioning(None), *node.scope.shown(), *labelled, *named))
+
+
+def _squeezes(lines: Sequence[Node]) -> Iterator[Formula]:
     """What bounds a curve from above is compared with what bounds it from below, or with a written-out target.
 
-    The two halves of a separation are about different curves, unless their depths are the same.
+    The two halves of a separation are about different curves, if each deep class is plainly the deeper one.
     """
-    around = (*node.scope.mentioning(None), *node.scope.shown(), *(use.node for use in named_premises(node)))
+    bounds = [(line.formula, fields_of(line)) for line in lines if isinstance(line.formula, Bound)]
+    deep, shallow = ([NetworkClass(fields, side).get("depth") for _, fields in bounds] for side in SIDES)
+    are_apart = all(_is_deeper(high, low) for high in set(deep) for low in set(shallow))
     ends: dict[tuple[str, str], list[Term]] = defaultdict(list)
-    for line in (line for line in dict.fromkeys(around) if not line.broken):
-        fields, bound = fields_of(line), line.formula
-        ends["deep", "upper"] += terms_in(line.stages)
-        if isinstance(bound, Bound):
-            is_shared = len({NetworkClass(fields, side).get("depth") for side in SIDES}) == 1
-            for side in SIDES if is_shared or (bound.side == "deep") == (bound.direction == "lower") else [bound.side]:
-                ends[side, bound.direction] += terms_in((bound.term, bound.at_error))
-                opposite = "lower" if bound.direction == "upper" else "upper"
-                ends[side, opposite] += terms_in(fields["target"]) if is_definite(fields.get("target")) else ()
-    for side in (side for side in SIDES if ends[side, "upper"] and ends[side, "lower"]):
-        yield both(*(positive(value(term)) for term in (*ends[side, "upper"], *ends[side, "lower"])))
+    ends["deep", "upper"] += terms_in(tuple(line.stages for line in lines))
+    for bound, fields in bounds:
+        is_one_sided = are_apart and (bound.side == "deep") != (bound.direction == "lower")
+        setting = [*terms_in(tuple(fields.values()))]
+        for side in [bound.side] if is_one_sided else SIDES:
+            ends[side, bound.direction] += (*terms_in(bound), *setting)
+            opposite = "lower" if bound.direction == "upper" else "upper"
+            ends[side, opposite] += setting if is_definite(fields.get("target")) else ()
+    yield from (_tie(ends[s, "upper"] + ends[s, "lower"]) for s in SIDES if ends[s, "upper"] and ends[s, "lower"])
+
+
+def _is_deeper(deep: Value | None, shallow: Value | None) -> bool:
+    if not (deep and deep.terms and shallow and shallow.terms):
+        return bool(shallow and shallow.terms)
+    return (value(deep.terms[0]) - value(shallow.terms[0])).evidently_positive()
 
 
 def _derived_relations(node: Node, hypotheses: Hypotheses) -> Iterator[Formula]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from prover.findings import Span
 from prover.kernel import terms
 from prover.kernel.terms import Term, call, subterms, variable
-from prover.meaning.conditions import term_named, terms_named
+from prover.meaning.conditions import term_named, terms_named, words_of
 from prover.meaning.context import Module, Refused
 from prover.meaning.expansion import BINDS_ACCURACY, BINDS_SIZE, Expander
 from prover.meaning.links import find_label
@@ -82,7 +82,8 @@ def refuse_needs_of_its_own(module: Module, node: Node, span: Span) -> None:
     parts = terms_of((node.needs, node.probability))
     classes = (each for need in node.needs if isinstance(need, Inclusion) for each in (need.part, need.whole))
     names = [*(part.name for part in parts), *(each.names[0].partition("@")[0] for each in classes)]
-    names += (word for need in node.needs if isinstance(need, HoldsOf) for word in need.words)
+    conditions = (module.program.conditions[need.condition] for need in node.needs if isinstance(need, Holds))
+    names += (word for condition in conditions for word in words_of(condition))
     is_named = any(letter in (spelling(name), *subscripts(name, letter.__eq__)) for name in names)
     if is_named and all(spelling(x.name) != letter for x in terms_of(bound.at_error)):
         ranges = [text(need) for need in node.needs if isinstance(need, Comparison)] or ["…"]

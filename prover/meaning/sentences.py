@@ -51,6 +51,7 @@ from prover.syntax.formulas import (
     Link,
     Order,
     Relation,
+    Side,
     Tends,
     map_terms,
     terms_in,
@@ -195,6 +196,7 @@ class Meaning(Relations):
         _check_shape(bound)
         level = value(bound.term) * value(HIDDEN) if bound.hidden else value(bound.term)
         upper, defined = bound.direction == "upper", self.defined(bound.term)
+        defined += self._setting_is_defined(bound.side) if self.as_goal else []
         if bound.measure == "error":
             claim = fm.compare(self.error_curve(bound.side, upper).at(N.poly), "<=" if upper else ">=", level)
             where = [f for f in defined if N in f.free or not self.as_goal]
@@ -213,6 +215,10 @@ class Meaning(Relations):
             (defined if self.as_goal else guards).append(nonnegative(value(bound.term)))  # K U is to be K |U|
         claims = [*(f for f in defined if f not in guards), *([] if self.only_domain else [claim])]
         return self._throughout(bound, both(*claims), guards)
+
+    def _setting_is_defined(self, side: Side) -> list[Formula]:
+        fields = tuple(map(self.networks(side).get, ("domain", "weights", "depth")))
+        return [f for f in self.defined(*terms_in(fields)) if EPSILON not in f.free]
 
     def _throughout(self, bound: Bound, claim: Formula, guards: list[Formula]) -> Formula:
         """In a goal, the range on other variables is a hypothesis, and on the moving one it has to last."""

@@ -22,6 +22,7 @@ from prover.meaning.model import (
     Symbol,
     is_dummy,
     is_input,
+    is_let,
     is_provided,
     polynomial_input,
 )
@@ -190,6 +191,8 @@ def refuse_other_letters(module: Module, node: Node) -> None:
     meaning = block.meaning("ε", node.span)
     if ACCURACY in parts and is_here and (isinstance(meaning, Definition) or is_provided(meaning)):
         doubted += "ε" * (getattr(node.formula, "at_error", None) is not getattr(meaning, "term", None))
+    if ACCURACY in parts and is_let(meaning) and (point := getattr(node.formula, "at_error", None)):
+        doubted += "ε" * (point is not meaning.term and mentions(point, meaning.term))
     if mentions(said, SIZE) and getattr(node.formula, "measure", "") != "error":
         doubted += (spelling(x.name) for x in parts if spelling(x.name) == "N" and not is_input(x.name))
     for letter in doubted:
