@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from prover.kernel import terms
 from prover.kernel.formulas import Formula, both, positive
@@ -78,6 +78,7 @@ def _is_plain(cited: Node) -> bool:
     return all(term.op != "call" for term in terms_of(cited.formula))
 
 
+@lru_cache(maxsize=1)  # a line asks once for each constant that it tries
 def ties_at(node: Node, hypotheses: Hypotheses) -> tuple[Formula, ...]:
     """Beside the hypotheses, all that may make one variable depend on another."""
     ranged = map(Meaning().link, range_of(node.formula))

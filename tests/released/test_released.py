@@ -35,6 +35,8 @@ def test_settings_and_a_baseline(stored, cli):
         ("certificates-2", "relu_sawtooth.claim", ["proved"] * 5),
         ("certificates-2", "relu_square.claim", ["proved"] * 8),
         ("certificates-2", "series.claim", ["proved"]),
+        ("certificates-3", "argument.claim", VERDICTS),
+        ("certificates-3", "rates.claim", ["conditional"]),
     ],
 )
 def test_certificates(folder, name, verdicts, stored, cli):
@@ -42,7 +44,21 @@ def test_certificates(folder, name, verdicts, stored, cli):
     assert cli("verify", "--certificates", "proofs", "--format", "json", name).verdicts == verdicts
 
 
-@pytest.mark.parametrize(("folder", "warned"), [("0.1.0", True), ("certificates-2", False)])
-def test_verify_says_when_it_searched_again(folder, warned, stored, cli):
+@pytest.mark.parametrize(
+    ("folder", "name", "warned"),
+    [
+        ("0.1.0", "argument.claim", True),
+        ("certificates-2", "argument.claim", False),
+        ("certificates-3", "argument.claim", False),
+        ("certificates-3", "rates.claim", True),
+    ],
+)
+def test_verify_says_when_it_searched_again(folder, name, warned, stored, cli):
     stored(folder)
-    assert ("proved afresh by a search" in cli("verify", "--certificates", "proofs", "argument.claim").out) == warned
+    assert ("proved afresh by a search" in cli("verify", "--certificates", "proofs", name).out) == warned
+
+
+def test_an_edited_line_is_no_reason_to_search_again(stored, files, cli):
+    stored("certificates-3")
+    files({"rates.claim": Path("rates.claim").read_text("utf-8").replace("Ω(1/ε)", "Ω(1/ε^2)")})
+    assert cli("verify", "--certificates", "proofs", "--format", "json", "rates.claim").verdicts == ["unproved"]

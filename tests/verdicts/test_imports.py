@@ -63,3 +63,26 @@ def test_an_imported_result(program, text, outcome):
     found = check_program(program(SETUP + text, other=OTHER), figures=False)
     errors = [diagnostic.rule for diagnostic in found.diagnostics if diagnostic.severity == "error"]
     assert [*errors, found.results[-1].verdict][0] == outcome
+
+
+@pytest.mark.parametrize(("tie", "errors"), [("", []), ("cite r: w >= 2^d", ["tied-variable"])])
+def test_a_limit_follows_the_citations_above_an_imported_bound(check, tie, errors):
+    other = f"""
+        let d: integer >= 1
+        let w >= 1
+        {tie}
+        setting s:
+          target function f(d)
+          norm uniform
+          size neurons
+        cite up in s: deep size upper bound w at error 0.1
+        cite low in s: shallow size lower bound d at error 0.1
+        """
+    text = """
+        import "other.claim"
+        let d: integer >= 1
+        setting t like other.s with d = d:
+        claim g in t as d -> oo:
+          using other.up, other.low with d = d
+        """
+    assert [found.rule for found in check(text, other=other).diagnostics if found.severity == "error"] == errors
