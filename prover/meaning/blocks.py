@@ -130,7 +130,7 @@ class _Builder:
             relations = () if node.broken else declare(self.module, block, line, declaration)
         if node.broken:
             block.lose(node.broken, line.places)
-            subjects = declaration.listed or declaration.subjects[:1]
+            subjects = (*(declaration.listed or declaration.subjects[:1]), *declaration.heads)
             _withhold(self.module, block, node.broken, (subject.name for subject in subjects), may_shadow=True)
             return
         new = [s for name, old in before.items() if isinstance(s := block.names.get(name), Symbol) and s is not old]

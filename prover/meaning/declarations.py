@@ -66,7 +66,7 @@ class _Declarer:
             declaration.keyword == "let"
             and not declaration.sort
             and not declaration.listed
-            and bool(defined)
+            and len(defined) == len(equations) > 0
             and set(declaration.subjects) <= defined | {relation.right for relation in equations}
             and all(
                 r.left in declaration.subjects
@@ -175,7 +175,9 @@ class _Declarer:
         entries = {each for each in subjects[1:] if self.block.list_of(each.name)}.difference(declaration.listed)
         new = [subject for subject in subjects if self.is_new(subject.name) and subject not in entries]
         named = declaration.listed or (() if new else subjects[:1])
-        for subject in (subject for subject in named if subject not in new):
+        others = (x for x in declaration.heads if not new or Integer(x) in declaration.relations)
+        named = (*named, *(x for x in others if not x.args and self._can_shadow(x.name)))
+        for subject in (subject for subject in dict.fromkeys(named) if subject not in new):
             if self._can_shadow(subject.name):
                 new.append(subject)
             else:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import product
 
 from prover.kernel import terms
 from prover.kernel.formulas import Formula, both, positive
@@ -86,8 +87,9 @@ def ties_at(node: Node, hypotheses: Hypotheses) -> tuple[Formula, ...]:
     lines = [line for line in _around(node) if not line.broken]
     cited = (line.formula for line in lines if line.kind == "cite")
     limits = (_tie(terms_in(each)) for each in cited if isinstance(each, Eventually | Order | Tends))
+    given = (_tie(pair) for use in named_premises(node) for pair in use.values.items())
     stages = (_tie([term]) for line in lines for term in terms_in(line.stages))
-    return (*relations, *_squeezes(lines), *limits, *stages)
+    return (*relations, *_squeezes(lines), *limits, *stages, *given)
 
 
 def _tie(tied: Iterable[Term]) -> Formula:
@@ -110,7 +112,12 @@ def _squeezes(lines: Sequence[Node]) -> Iterator[Formula]:
     deep, shallow = ([NetworkClass(fields, side).get("depth") for _, fields in bounds] for side in SIDES)
     are_apart = all(_is_deeper(high, low) for high in set(deep) for low in set(shallow))
     ends: dict[tuple[str, str], list[Term]] = defaultdict(list)
-    ends["deep", "upper"] += terms_in(tuple(line.stages for line in lines))
+    for line in lines:
+        setting = [*terms_in(tuple(fields_of(line).values()))]
+        ends["deep", "upper"] += (*terms_in(line.stages), *setting) if line.stages else ()
+        ends["deep", "lower"] += setting if line.stages and is_definite(fields_of(line).get("target")) else ()
+        for end in product(SIDES, ("upper", "lower")) if curve_terms(line.formula) else ():
+            ends[end] += terms_in(line.formula)
     for bound, fields in bounds:
         is_one_sided = are_apart and (bound.side == "deep") != (bound.direction == "lower")
         setting = [*terms_in(tuple(fields.values()))]

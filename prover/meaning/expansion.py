@@ -39,7 +39,7 @@ from prover.syntax.formulas import (
     is_quantity,
     map_terms,
 )
-from prover.syntax.names import spelling, split_letter
+from prover.syntax.names import spelling, split_letter, usually_real
 from prover.syntax.spellings import CROSS, DOT, FIRST, NORM, ODD_ROOT
 from prover.syntax.statements import Statement
 
@@ -211,6 +211,9 @@ class Expander:
             for part in subterms(body):
                 self._refuse_bound_subscript(index.name, part, [index.name])
         outer = self._block.meaning(index.name)
+        if term.op == "integral" and (isinstance(outer, Definition) or getattr(outer, "parameters", None)):
+            message = f"`{index.name}` is a function or a definition, so this could be an integral with respect to it"
+            raise self._refuse(index.name, "ambiguous", message, "use another letter for the variable")
         if term.op in ("sup", "inf", "greatest") and is_let(outer) and outer.integer != integer:
             message = f"`{index.name}` is declared with another sort than this ranges over"
             help = "`max` and `min` range over integers, and `sup` and `inf` over real numbers"
@@ -233,6 +236,9 @@ class Expander:
         ):
             return None
         indices = [subscript] if count == 1 else list(subscript)
+        if any(map(usually_real, indices)) and not all(getattr(self._bound.get(i), "integer", False) for i in indices):
+            message = f"`{name}` could be a value of `{stem}`, or a derivative"
+            raise self._refuse(name, "ambiguous", message, f"write `{stem}(…)` or `derivative(…)`")
         return self._term(
             call(stem, *(number(int(i)) if i.isdecimal() and len(i) < 20 else variable(i) for i in indices))
         )

@@ -29,6 +29,7 @@ from prover.syntax.formulas import (
     ForAll,
     Holds,
     IfThen,
+    Inclusion,
     Integer,
     Link,
     Links,
@@ -76,7 +77,7 @@ class Quantifier:
         names = [n for n in names if n not in self.own and (n in may_be_new or self.block.meaning(n))]
         new = {name: self._variable(name, written) for name in names if not self.block.meaning(name)}
         resolved = expand(written, new)
-        if explicit and not self._is_premise:
+        if (explicit or new) and not self._is_premise:
             self._refuse_bystanders(written, resolved, names)
         outer = {self._outer(name): name for name in names if name not in new}
         if not self._may_rebind(resolved, bool(explicit)):
@@ -180,21 +181,30 @@ class Quantifier:
         where = [*range_of(resolved), *(link for each in inner for link in each.range)]
         present = set(subterms(*terms_in(resolved)))
         descending = [first for _, first in _descents(written)]
-        for name in (x.name for x in (*written.variables, *self._subjects(written), *descending)):
+        rebound = {spelling(x.name) for each in inner for x in each.variables}
+        heads = (x for chain in _chains(written)[:1] for x in chain[len(chain) > 2] if x.op == "variable")
+        for name in (x.name for x in (*written.variables, *self._subjects(written), *heads, *descending)):
             kept = SIZE if name == "N" and SIZE in present else getattr(self.block.meaning(name), "term", None)
             if kept in present and kept and kept.integer and self._sort(name, written) == "real":
                 message = f"`{name}` is an integer here, and errors and sizes depend on it"
                 raise self.module.refuse(self.line.span_of_name(name), "ambiguous", message)
-            if is_let(outer := self.block.meaning(name)):
-                own = {"N": SIZE, "ε": ACCURACY}.get(name)
-                x = own if own in present else outer.term
-                hypotheses = map_terms(
-                    tuple(self._hypotheses_on(outer.term)), partial(terms.replace, mapping={outer.term: x})
-                )
-                if x in present and not all(_follows(link, where) for link in hypotheses):
-                    message = f"`{name}` keeps the restrictions of the lines above, so this is not for all {name}"
-                    help = "write `for` in the place of `for all`, to mean the values that they allow"
-                    raise self.module.refuse(self.line.span_of_name(name), "ambiguous", message, help)
+            if name not in rebound and self._is_restricted(name, present, where):
+                message = f"`{name}` keeps the restrictions of the lines above, so this is not for all {name}"
+                help = "write `for` in the place of `for all`, to mean the values that they allow"
+                raise self.module.refuse(self.line.span_of_name(name), "ambiguous", message, help)
+
+    def _is_restricted(self, name: str, present: Container[Term], where: list[Link]) -> bool:
+        """Unless it is a variable of this file, of which nothing is said above that the range does not say too."""
+        if not is_let(outer := self.block.meaning(name)):
+            return bool(outer) or "." in name
+        own = {"N": SIZE, "ε": ACCURACY}.get(name)
+        rename = partial(terms.replace, mapping={outer.term: own if own and own in present else outer.term})
+        cited = (each for block in self.block.outwards() for each in block.cited_on.get(outer.term.name, ()))
+        plain = (each.formula for each in cited if all(part.op != "call" for part in subterms(*terms_in(each.formula))))
+        said = (*self._hypotheses_on(outer.term), *(link for each in plain for link in links_of(each)))
+        others = (each.formula for each in self.block.here().mentioning(None) if isinstance(each.formula, Inclusion))
+        is_named = name in self._conditioned() or outer.term in subterms(*terms_in(tuple(others)))
+        return is_named or not all(_follows(link, where) for link in map_terms(said, rename))
 
     def _candidates(self, term: Term) -> list[Term]:
         found = [x for x in _free_variables(term) if self._can_vary(x.name)]

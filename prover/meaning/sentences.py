@@ -243,9 +243,10 @@ class Meaning(Relations):
             raise Malformed("where a range moves with the limit, write N or ε alone on one side of each of its ends")
         return [nonnegative(high - low) for low in lows for high in highs if moving in (high - low).free]
 
-    def _wherever(self, bound: Bound, claim: Formula, guards: Iterable[Formula] = ()) -> Formula:
+    def _wherever(self, bound: Bound, claim: Formula, guards: list[Formula]) -> Formula:
         """That the claim holds at each size or accuracy that the bound covers."""
-        x, guards = SIZE if mentions(bound, SIZE) else ACCURACY, [*self._guards(bound.range), *guards]
+        x, signs = SIZE if mentions(bound, SIZE) else ACCURACY, conjuncts(*guards)
+        guards = [*self._guards(bound.range), *guards]
         if not any(as_variable(x) in f.free for f in (claim, *guards)):
             return given(guards, claim)
         guards += self._range_of(x)
@@ -254,7 +255,7 @@ class Meaning(Relations):
         says_eventually = (bound.hidden and not is_uniform) or (bound.limit and not growing)
         if not says_eventually and (ranged or x is SIZE):
             return fm.forall(as_variable(x), given([*self._guards([_WITHIN[x]]), *guards], claim))
-        lasting = [f for f in conjuncts(*guards) if self.as_goal and as_variable(x) in f.free]
+        lasting = [f for f in conjuncts(*guards) if self.as_goal and (as_variable(x) in f.free or f in signs)]
         return in_limit(
             OWN_LIMITS[x], given([f for f in conjuncts(*guards) if f not in lasting], both(*lasting, claim))
         )

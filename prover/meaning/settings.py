@@ -183,11 +183,7 @@ def refuse_other_letters(module: Module, node: Node) -> None:
         return
     is_here, parts = node.setting.file == node.file, terms_of(tuple(node.setting.fields.values()))
     own = (name for name in node.setting.names.intersection(block.names) if block.parent and is_here)
-    doubted = [
-        name
-        for name in sorted(own)
-        if block.meaning(name, node.span) is block.names[name] and getattr(block.names[name], "kind", "") != "implicit"
-    ]
+    doubted = [name for name in sorted(own) if block.meaning(name, node.span) is block.names[name]]
     meaning = block.meaning("ε", node.span)
     if ACCURACY in parts and is_here and (isinstance(meaning, Definition) or is_provided(meaning)):
         doubted += "ε" * (getattr(node.formula, "at_error", None) is not getattr(meaning, "term", None))

@@ -30,6 +30,8 @@ def check_product(source: str, factors: Sequence[Factor]) -> None:
             _check_neighbours(source, _unsigned(left), right)
             if before and before.value == "/":
                 _check_denominator(source, factors[place - 2], left, right)
+        elif operator.value == "*" and left.shape == "bare call" and left.function in _WAVES and is_constant(left.term):
+            _refuse_longer_argument(source, left, " * ", right)
         elif operator.value == "/":
             _check_numerator(source, _unsigned(left), right, tight=touch(source, left, operator))
 
@@ -114,9 +116,8 @@ def _may_be_a_multiple(source: str, wave: Piece, following: Piece) -> bool:
     angle, touches = wave.parts[0].term, touch(source, wave, following)
     parts = list(subterms(angle))
     is_count = all(usually_integer(p.name) if p.name else p.op in ("number", "add", "mul", "neg") for p in parts)
-    if is_count and not is_constant(angle):
-        return touches or "\\" in _text(source, wave)
-    return touches and angle.op == "add" and following.shape == "name"
+    is_typeset = touches or "\\" in _text(source, wave)
+    return is_typeset and ((is_count and not is_constant(angle)) or (angle.op == "add" and following.shape != "group"))
 
 
 def check_quotient(source: str, top: Piece, bottom: Piece) -> None:
@@ -198,7 +199,7 @@ def _check_neighbours(source: str, left: Piece, right: Piece) -> None:
         )
     if (left.shape == "bare call" or _is_braced(source, left)) and not _ends_argument(left, right):
         _refuse_longer_argument(source, left, " ", right)
-    if left.shape == "call" and left.function in _WAVES and _may_be_a_multiple(source, left, right):
+    if left.shape == "call" and left.function.removesuffix("h") in _WAVES and _may_be_a_multiple(source, left, right):
         _refuse_longer_argument(source, left, " ", right)
 
 

@@ -64,6 +64,9 @@ def _marked(operand: Piece, mark: Token) -> Piece:
     term = single(operand).term
     if mark.value == "factorial":
         check_factorial(SOURCE.get(), operand, mark.end)
+    elif operand.shape == "number" and SOURCE.get()[mark.start] == "^":
+        help = "write the limit out, as in `f(x) -> 1 as x -> 0+`"
+        raise Unreadable("this could be the side of a limit", mark.start, mark.end, "ambiguous", help)
     marked = apply("factorial", term) if mark.value == "factorial" else apply("max", term, number(0))
     return piece(marked, operand, mark, "postfix", operand)
 

@@ -56,7 +56,7 @@ from prover.syntax.statements import (
 
 LineKind = Literal["statement", "detail", "stage", "field"]
 
-_SIDE = re.compile(r"(?:\^\{?\+\}?|(?<![)\]])(?:_\{?\+\}?|₊)|[-+]\s*0)$")
+_SIDE = re.compile(r"(?:\^\{?\+\}?|(?<![)\]])(?:_\{?\+\}?|₊)|[-+]\s*0)(?:[\s})]|\\right)*$")
 
 
 def read_line(source: str, kind: LineKind, declared: Mapping[str, bool]) -> tuple[Content, Scanner]:
@@ -203,7 +203,10 @@ class _LineBuilder(FieldBuilder):
         stated = _sort(sort)
         if not sort and any(operand in relations.loose for operand in relations.reals):
             listed, stated = _names(relations.loose), "real"
-        return Declaration("let" if words(keyword) == "let" else "some", subjects, listed, stated, tuple(links))
+        chains = ([x for each in chain for x in each if x in subjects] for chain in relations.links.chains)
+        heads = tuple(chain[0] for chain in chains if chain)
+        kind: Any = words(keyword)
+        return Declaration(kind, subjects, listed, stated, tuple(links), heads=heads)
 
     def vector_declaration(self, children: list[Any]) -> Declaration:
         keyword, relations, _, dimension = children

@@ -42,8 +42,14 @@ def font_of(letter: str) -> str | None:
 @cache
 def in_font(letter: str, font: str) -> str:
     """ℒ is another name than L, and so is a bold L. Only 𝒪 is always the O of O(…)."""
-    forms = (form for form in map(chr, _STYLED_LETTERS) if unicodedata.normalize("NFKC", form) == letter)
+    forms = (form for form in map(chr, _STYLED_LETTERS) if _unstyled(form) == letter)
     return "O" if (letter, font) == ("O", "SCRIPT") else next((f for f in forms if font_of(f) == font), letter)
+
+
+def _unstyled(form: str) -> str:
+    """Normalising would also turn ϑ into θ."""
+    parts = unicodedata.decomposition(form).split()
+    return chr(int(parts[1], 16)) if parts[:1] == ["<font>"] else form
 
 
 def written(name: str) -> str:

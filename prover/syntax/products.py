@@ -22,6 +22,9 @@ def check_factor(source: str, left: Piece, right: Piece) -> None:
     if _WIDE_SPACE.search(source, left.end, right.start):
         help = "for a product, write `*`; between relations, `and`; before a remark, `#`"
         raise Unreadable("after so wide a space, this may be no factor", right.start, right.end, "ambiguous", help)
+    if left.shape == "call" and left.function and left.parts[0].bracket == "[" and base.shape == "group" and touches:
+        help = "write `\\sqrt[3]{x}` or `log_2(x)`; for a product, `*`"
+        raise Unreadable("this could be a degree or a base", left.parts[0].start, left.end, "ambiguous", help)
     while left.shape == "sign" or left.bracket == source[left.start] == "{":
         left = left.parts[0]
     if not (inner := _inside(source, base)):

@@ -99,7 +99,8 @@ def refuse_descent(first: Piece, last: Piece, is_set: bool = False) -> None:
     """`{L, ..., 1}` is meant to count down, and would be empty."""
     negated = subterms(*(part for part in subterms(first.term) if part.op == "neg"))
     grows = any(part.name for part in subterms(first.term)) and not any(part.name for part in negated)
-    falls = is_set and last.term.op == "number" and first.term.value > last.term.value
+    low, high = (-end.args[0].value if end.op == "neg" else end.value for end in (first.term, last.term))
+    falls = is_set and (last.term.op == "number" or high < 0) and is_constant(first.term) and low > high
     is_count = any(part.name[:1].isupper() for part in subterms(first.term))
     is_fixed = is_constant(first.term) and not is_infinite(first.term)
     falls |= is_fixed and last.term.op == "neg" and not is_constant(last.term)

@@ -20,7 +20,7 @@ _LOOKED_AT = 2_000  # characters
 
 def salvage(source: str) -> Lost:
     source = source[:_LOOKED_AT]
-    word = re.split(r"\W", source, maxsplit=1)[0]
+    word = re.split(r"[\s:]", source, maxsplit=1)[0]
     alike = [each for each in (*_KEYWORDS.split("|"), "deep", "shallow") if abs(len(each) - len(word)) < 2]
     for meant in get_close_matches(word.lower(), alike, n=1, cutoff=_MISSPELT):
         source = meant + source[len(word) :]
@@ -34,12 +34,14 @@ def salvage(source: str) -> Lost:
         name = None
     if keyword == "assume" and name and _BOUND.search(source):
         keyword = "cite"  # a named bound is no hypothesis of the lines after it
-    return Lost(keyword, name, names_in_text(source[start.end(1) :]), canonical(start[2] or ""))
+    return Lost(
+        keyword, name, names_in_text(source[start.end(1) :]), canonical(re.split(r"[(=]", source[start.end(1) :])[0])
+    )
 
 
 def is_unknown(lost: Lost, source: str) -> bool:
     """Whether its start does not say what it was meant to be."""
-    return not lost.keyword or (lost.keyword == "bound" and not _BOUND.match(source))
+    return not lost.keyword or (lost.keyword == "bound" and not source.lower().startswith(("deep", "shallow")))
 
 
 def advice(source: str) -> str:

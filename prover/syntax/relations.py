@@ -201,7 +201,8 @@ def _continued(chain: _Chain, joint: Token, item: Any) -> list[_Chain]:
     listed = chain.lists[-1]
     if chain.ops and len(listed) > 1:
         one_way = joint.value[0] == chain.ops[-1][0] and len({operand.term for operand in listed}) > 1
-        if one_way or len(listed) > 2:
+        is_shared = is_constant(chain.lists[-2][-1].term) and (joint.type == "IN" or joint.value == "!=")
+        if one_way or is_shared or len(listed) > 2:
             raise _list_inside_chain(chain.lists[-2][-1], listed, item)
         return [chain, *_continued(_Chain([[listed.pop()]]), joint, item)]
     if joint.type == "IN" and chain.ops and any(each.variable for before in chain.lists[:-1] for each in before):

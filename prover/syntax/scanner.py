@@ -37,12 +37,17 @@ _SUBSCRIPT = re.compile(
 _COMMAND = re.compile(r"\\[a-z]+")
 _SPACED_LETTERS = re.compile(r"[{ ](?:[A-Za-z] +){3}[A-Za-z][ }]")
 _ENDS_AN_OPERAND = {"NUMBER", "NAME", "CONSTANT", "CLOSE", "UNFENCE", "LOWER", "POSTFIX", "INFINITY", "UNANGLE"}
-_ARITHMETIC = {*_ENDS_AN_OPERAND, "SIGN", "TIMES", "DIVIDE", "OPEN", "FUNCTION", "FRACTION", "^", "CIRCUMFLEX", "RAISE"}
-_SEPARATOR = re.compile(r"\\[][()]|\$|\\q?quad|(?:\\[;: ]\s*){2}")
+_ARITHMETIC = {
+    *_ENDS_AN_OPERAND,
+    *("SIGN", "TIMES", "DIVIDE", "^", "CIRCUMFLEX", "RAISE", "OPEN", "FENCE", "ANGLE", "FUNCTION", "INDEXED", "ORDER"),
+    *("FRACTION", "ROOT", "SERIES", "BIG_SERIES", "INTEGRAL", "DIFFERENTIAL", "DERIVATIVE"),
+}
+_SEPARATOR = re.compile(r"\\[][()]|\$|\\q?quad|(?:\\[;: ]\s*){2}|\s{3}(?=[-+]\S)")
 _SIDED = re.compile(r"\\(?:left|[bB]igg?l|(?P<closing>right|[bB]igg?r))\s*$")
 _OPERAND = re.compile(r"[^\W_²³]|[(√]|\\(?!cdot|times|div|\||[lr]?[vV]ert|[rl][cf])[A-Za-z]")
-_ONE_LETTER = rf"(?:\\[A-Za-z]+|[{_GREEK}]|{_LETTER}(?!{_LETTER}))(?:_\w|_\{{\w+\}})?"
+_ONE_LETTER = rf"(?:\\[A-Za-z]+|[{_GREEK}]|{_LETTER}(?!{_LETTER}))(?:_\w+|_\{{\w+\}}|[0-9]*)"
 _D = r"(?:\\(?:mathrm|text|operatorname)\s*\{d\}|\{\\rm d\}|\\partial|∂|d)"
+_OF_A_FUNCTION = re.compile(rf"[(^{_SUPERSCRIPTS}]")
 _DIFFERENTIAL = re.compile(rf"{_D}\s*(?P<letter>{_ONE_LETTER})")
 _DERIVATIVE = re.compile(
     rf"(?P<tex>\\[dt]?frac\{{)?{_D}(?P<order>\^[2-{MAX_ORDER}]|\^\{{[2-{MAX_ORDER}]\}})?(?(tex)\}}\{{|/)"
@@ -106,7 +111,8 @@ class Scanner:
 
     def take(self, kind: str, value: str, end: int) -> Token:
         within = self.last.end < self.position and self.last.type in _ARITHMETIC and kind in _ARITHMETIC
-        if within and (mark := _SEPARATOR.search(self.text, self.last.end, self.position)):
+        mark = within and _SEPARATOR.search(self.text, self.last.end, self.position + 2)
+        if mark and mark.start() < self.position:
             help = "between relations, write `and`; inside one, leave it out"
             raise Unreadable("this could end a formula, or stand inside one", *mark.span(), "ambiguous", help)
         self.last = Token(kind, value, self.position, end)
@@ -150,7 +156,7 @@ class Scanner:
         """`dt`, `\\frac{d}{dx}` and `{g}_{k}`"""
         match = self._open_integrals and _DIFFERENTIAL.match(self.text, self.position)
         if match and (self._is_differential(match[0]) or self.text.endswith((r"\,", r"\, "), 0, self.position)):
-            if not split_letter(canonical(match["letter"])) or self.text[match.end() : match.end() + 1] in ("(", "^"):
+            if not split_letter(canonical(match["letter"])) or _OF_A_FUNCTION.match(self.text, match.end()):
                 help = "there are no measures: write its density, and end with `dx`"
                 raise Unreadable("this is no differential of a variable", self.position, match.end(), help=help)
             self._open_integrals -= 1

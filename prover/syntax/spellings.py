@@ -101,7 +101,7 @@ _LOOKALIKES = _Lookalikes({ord(form): plain for plain, forms in _PLAIN.items() f
 _NO_WIDTH = "\u200b"
 _WORDS_IN_TEX = re.compile(r"\\(?:text|mbox)\{ *(and|or|if|then|as|for(?: all| every| each| any)?) *\}")
 _ACCENTED = re.compile(rf"\\(?:wide)?({'|'.join(ACCENTS)})(?![a-z])\s*(\{{)?(\\[A-Za-z]+|[^\W\d_])(?(2)\}})")
-_POWER_BEFORE_ORDER = re.compile(r"(\\\||‖|Vert)(\^(?:\w|\{\w+\}))(_(?:\w|\\infty|\{\\?\w+\}))")  # `‖u‖^2_2`
+_POWER_BEFORE_ORDER = re.compile(r"(\\\||‖|Vert)(\^(?:\w|\{\w+\}))(_(?:\w(?![0-9])|\\infty|\{\\?\w+\}))")  # `‖u‖^2_2`
 _LIMIT = re.compile(
     r"(?<![\w\\])(\\?lim(?:\\limits)?_\{)([^{}]{1,20}?(?:->|→|\\to|\\rightarrow)(?:[^{}]|\{[^{}]*\})*+)\}"
 )

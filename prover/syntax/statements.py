@@ -35,6 +35,7 @@ class Declaration:
     sort: Literal["real", "integer"] | None
     relations: tuple[Link, ...]
     dimension: Term | None = None  # of vectors
+    heads: tuple[Term, ...] = ()  # the first subject of each of its chains
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ class Lost:
     keyword: str
     name: str | None
     mentions: frozenset[str]
-    first: str = ""  # the word after its keyword
+    first: str = ""  # what follows its keyword, up to a bracket or an `=`
 
 
 Content = (

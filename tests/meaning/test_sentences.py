@@ -241,7 +241,7 @@ def test_a_bound_that_is_shown_must_apply_in_the_end():
     assert meant("deep upper bound O(p N) for N < 9", as_goal=True) is some_constant(
         at_infinity(n, both(positive(9 - N), both(nonnegative(P * N), le(deep(N), H * P * N))))
     )
-    hidden = at_infinity(n, implies(positive(P), le(deep(N), H * P)))
+    hidden = at_infinity(n, both(positive(P), le(deep(N), H * P)))
     assert Meaning(as_goal=True).formula(
         replace(statement("deep upper bound O(N)"), term=term("p"), limit=Limit(term("N"), "oo"))
     ) is some_constant(hidden)
