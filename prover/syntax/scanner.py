@@ -307,8 +307,8 @@ class Scanner:
             if _SPACED_LETTERS.search(suffix[0]):
                 help = "for a constant that depends on them, declare a function, as in `some C(a, b, c, d) > 0`"
                 raise Unreadable("these letters would be one word", *suffix.span(), "ambiguous", help)
-            if any(SYMBOLS.get(each, "N")[0] in ("COMPARATOR", "TIMES", "->") for each in _COMMAND.findall(suffix[0])):
-                raise Unreadable("a name's subscript has only letters and digits", *suffix.span())
+            if any(SYMBOLS.get(each, "N")[0] == "COMPARATOR" for each in _COMMAND.findall(suffix[0])):
+                raise Unreadable("a name's subscript cannot hold a comparison", *suffix.span())
             lowered = suffix["lowered"]
             word += f"_{unicodedata.normalize('NFKC', lowered)}{suffix['primes']}" if lowered else suffix[0]
             end = suffix.end()
