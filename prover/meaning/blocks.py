@@ -132,6 +132,7 @@ class _Builder:
             block.lose(node.broken, line.places)
             subjects = (*(declaration.listed or declaration.subjects[:1]), *declaration.heads)
             _withhold(self.module, block, node.broken, (subject.name for subject in subjects), may_shadow=True)
+            _withhold(self.module, block, node.broken, () if subjects else line.places, may_shadow=False)
             return
         new = [s for name, old in before.items() if isinstance(s := block.names.get(name), Symbol) and s is not old]
         if not (links := tuple(dict.fromkeys([*relations, *(fact for s in new for fact in s.facts)]))):

@@ -193,7 +193,7 @@ def refuse_other_letters(module: Module, node: Node) -> None:
         doubted += (spelling(x.name) for x in parts if spelling(x.name) == "N" and not is_input(x.name))
     for letter in doubted:
         message = f"`{letter}` means one thing in this line, and another in `{node.setting.name}`"
-        raise module.refuse(node.span, "ambiguous", message, "rename one of them")
+        raise module.refuse(node.span, "ambiguous", message, "rename one, or declare it once, at the top")
 
 
 def _identity(module: Module, line: Statement, name: str) -> str:

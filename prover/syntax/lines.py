@@ -144,8 +144,9 @@ def _without_side(point: Piece) -> Piece:
     return extended(point)
 
 
-def _refuse_constants(relations: RelationList) -> None:
+def _require_variables(relations: RelationList) -> None:
     """`let a, b, c, d, e > 0` would leave e Euler's number."""
+    relations.require_other_bounds()
     bounded = {
         side
         for link in relations.links
@@ -190,7 +191,7 @@ class _LineBuilder(FieldBuilder):
             raise Unreadable("a sort follows a list of names, as in `m, n: integer`", sort.start, sort.end)
         _refuse_two_sorts(sort, relations.reals)
         _names(relations.loose)
-        _refuse_constants(relations)
+        _require_variables(relations)
         if relations.dimension:
             return self.vector_declaration([keyword, replace(relations, dimension=None), sort, relations.dimension])
         listed = tuple(operand.term for operand in relations.leading) if sort or len(relations.leading) > 1 else ()
@@ -298,11 +299,11 @@ class _LineBuilder(FieldBuilder):
         return Comparison(links, where.complete() if where else (), at)
 
     def quantified(self, children: list[Any]) -> Comparison:
-        _refuse_constants(children[2])
+        _require_variables(children[2])
         return Comparison((_for_all(children[1], children[2], children[3].links),))
 
     def range(self, children: list[Any]) -> tuple[Any, ...]:
-        _refuse_constants(children[-1])
+        _require_variables(children[-1])
         return (None, *children)[-3:]
 
     def claims(self, children: list[RelationList]) -> _Claims:

@@ -60,7 +60,7 @@ def _over(operator: Token, span: _Span, body: Piece, end: Piece | Token) -> Piec
     if span.kind in (("interval",) if op in _OVER_INTEGERS else ("run", "strict")):
         help = "a sum, a product, `max` and `min` range over `1..n`; an integral, `sup` and `inf` over `[a, b]`"
         raise Unreadable(f"`{op}` cannot range over this", span.first.start, span.last.end, help=help)
-    if op in _OVER_INTEGERS:
+    if op in _OVER_INTEGERS and span.kind not in ("between", "strict"):
         refuse_descent(span.first, span.last)
     reads_as_integer = usually_integer(name_of(span.index).name)
     reads_as_real = span.kind in ("between", "strict") or (span.kind == "either" and usually_real(span.index.term.name))
@@ -105,7 +105,7 @@ def refuse_descent(first: Piece, last: Piece, is_set: bool = False) -> None:
     is_fixed = is_constant(first.term) and not is_infinite(first.term)
     falls |= is_fixed and last.term.op == "neg" and not is_constant(last.term)
     if falls or (grows and last.term.op == "number" and (is_count or last.term.value <= 2)):
-        help = "a range counts upwards: write its smaller end first"
+        help = "a range counts upwards: write its smaller end first, or if this is it, as in `a <= k <= b`"
         raise Unreadable("this range could count down, or be empty", first.start, last.end, "ambiguous", help)
 
 

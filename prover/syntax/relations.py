@@ -35,6 +35,15 @@ class RelationList:
             raise Unreadable(message, self.operands[0].start, self.operands[-1].end)
         return cast(tuple[Relation, ...], self.links)
 
+    def require_other_bounds(self) -> None:
+        """Where a list declares its names, `x, y >= x^2` is not meant to say x >= x^2."""
+        pairs = (pair for chain in self.links.chains for a, b in pairwise(chain) for pair in ((a, b), (b, a)))
+        for listed, bounds in (pair for pair in pairs if pair[0][1:]):
+            own = set(subterms(*bounds)).intersection(listed)
+            for name in (operand for operand in self.operands if operand.term in own):
+                help = "write `and` between the relations, and declare a variable before the one that it bounds"
+                raise Unreadable("this would be bounded by itself", name.start, name.end, "ambiguous", help)
+
     def claimed(self) -> Links:
         """For the places where the reading that says less is not the safe one."""
         if self.doubt:
@@ -245,11 +254,6 @@ def _pairs(lefts: list[Piece], rights: list[Piece]) -> Iterator[tuple[Piece, Pie
     if len(lefts) * len(rights) > max(MAX_LISTED, len(lefts), len(rights)):
         message = f"these two lists stand for more than {MAX_LISTED:,} relations"
         raise Unreadable(message, lefts[0].start, rights[-1].end, "too-large", "put a new name between them")
-    for listed, bounds in ((lefts, rights), (rights, lefts)):
-        inside = set(subterms(*(bound.term for bound in bounds))) if listed[1:] else ()
-        for name in (name for name in listed if name.term in inside):
-            help = "write `and` between the relations, and declare a variable before the one that it bounds"
-            raise Unreadable("this would be bounded by itself", name.start, name.end, "ambiguous", help)
     return product(lefts, rights)
 
 
