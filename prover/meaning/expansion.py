@@ -28,6 +28,7 @@ from prover.meaning.quantifiers import Quantifier
 from prover.meaning.scopes import Binding, Block, Definition, declared_name
 from prover.meaning.signs import has_sign
 from prover.meaning.subscripts import fixed_despite_subscript, named_after
+from prover.meaning.ties import follows
 from prover.meaning.vectors import COMPONENT, TRANSPOSED, VECTOR, Mismatch, compared, is_vector, without_vectors
 from prover.syntax.errors import MAX_DEFINITION_DEPTH, MAX_TERM_SIZE
 from prover.syntax.formulas import (
@@ -323,6 +324,7 @@ class Expander:
         values, used = dict(zip(definition.parameters, arguments, strict=True)), set(subterms(body))
         self._refuse_products_of_vectors(use.name, body, values)
         self._refuse_expected_capture(use.name, body, values)
+        self._refuse_tied_parameter(use.name, body, values)
         # An argument must be defined even if the body ignores it.
         ignored = [x for name, x in values.items() if name not in used and any(t.op not in _TOTAL for t in subterms(x))]
         body = replace(body, values)
@@ -337,6 +339,16 @@ class Expander:
                 if not is_number and any(spelling(x.name) == letter for x in subterms(argument)):
                     message = f"`{name}` binds its own `{letter}`, and would hold the one in its argument fixed"
                     raise self._refuse(name, "ambiguous", message, "write it out, or use another letter")
+
+    def _refuse_tied_parameter(self, name: str, body: Term, values: Mapping[Term, Term]) -> None:
+        """After `assume y = x^2`, a reader takes the y of `let f(x) = x + y` to change with the argument."""
+        if all(part.op != "variable" or is_dummy(part.name) for part in subterms(body)):
+            return
+        for x, argument in values.items():
+            outer = self._block.meaning(spelling(x.name))
+            if is_let(outer) and argument is not outer.term and (y := follows(outer.term, body, self._block)):
+                message = f"an equation ties `{spelling(y.name)}` to `{spelling(x.name)}`, but `{name}` holds it fixed"
+                raise self._refuse(name, "ambiguous", message, "define it as a function, or rename the parameter")
 
     def _as_read_here(self, name: str, body: Term) -> Term:
         """A definition's N and ε are those that the line binds. No other name in it may have changed its meaning."""

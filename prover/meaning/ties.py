@@ -6,6 +6,7 @@ from prover.kernel.terms import RANGED, Term, call, subterms
 from prover.meaning.classes import fields_of
 from prover.meaning.context import Module
 from prover.meaning.model import Node, Symbol, all_parts, is_let, is_quantified
+from prover.meaning.scopes import Block
 from prover.syntax.formulas import Comparison, Either, ForAll, IfThen, Link, Relation, terms_in
 from prover.syntax.names import spelling, written
 
@@ -32,6 +33,18 @@ def refuse_ties(module: Module, node: Node) -> None:
     for index, body, what in binders:
         if is_let(hidden := node.scope.block.meaning(spelling(index.name))):
             _refuse_tie(module, node, hidden.term, body, _equations(stated.range), what)
+
+
+def follows(x: Term, body: Term, block: Block) -> Term | None:
+    """A variable of the body that equations above give in terms of x, as `y = x^2` does, or x in terms of it."""
+    cited = (other for outer in block.outwards() for other in outer.cited)
+    stated = (f for other in (*block.here().about([x]), *cited) if isinstance(f := other.formula, Comparison))
+    sides = [(tie.left, tie.right) for each in stated for tie in _equations((*each.range, *each.links))]
+    found = {x, *(y for a, b in sides if a is x for y in subterms(b) if y.op == "variable")}
+    solved = [(a, b) for pair in sides for a, b in (pair, pair[::-1]) if a.op == "variable"]
+    while more := {a for a, b in solved if not found.isdisjoint(subterms(b))} - found:
+        found |= more
+    return next((part for part in subterms(body) if part in found and part is not x), None)
 
 
 def _refuse_tie(module: Module, node: Node, x: Term, body: Term, own: Iterable[Relation], what: str) -> None:

@@ -51,8 +51,8 @@ def piece(term: Term, first: Piece | Token, last: Piece | Token, shape: Shape, *
 
 
 def touch(source: str, left: Piece | Token, right: Piece | Token) -> bool:
-    """Whether they are typeset with no space between them."""
-    return bool(_NO_SPACE.fullmatch(source, left.end, right.start))
+    """Whether they are typeset with no space between them, as all the parts of one superscript are."""
+    return right.start < left.end or bool(_NO_SPACE.fullmatch(source, left.end, right.start))
 
 
 def single(part: Piece) -> Piece:
