@@ -23,7 +23,7 @@ from prover.networks.theorems import Lemma
 from prover.search.curves.goals import Goal
 from prover.search.premises.oracle import Aim, Found, search
 from prover.verdicts.book import Book, node_of
-from prover.verdicts.certificates import VERSION, Digests, network_of, written
+from prover.verdicts.certificates import VERSION, Digests, shown_above, written
 from prover.verdicts.checker import Outcome, Verdicts
 from prover.verdicts.evidence import Evidence, Witness
 
@@ -150,9 +150,10 @@ class Checker:
         result, errors = findings.results[0], [found for found in findings.diagnostics if found.severity == "error"]
         if answer and answer.evidence:
             table = written(_in_order(answer.evidence), self._digests)
-            return {"line": self._digests.of(node), **network_of(node), "meaning": result.meaning, "evidence": table}
+            above = {"above": shown_above(node)} if answer.evidence.refutes else {}
+            return {**self._digests.key(node), **above, "meaning": result.meaning, "evidence": table}
         if result.verdict == "flagged" and errors and not node.broken:
-            return {"line": self._digests.of(node), **network_of(node), "rejected": errors[0].rule}
+            return {**self._digests.key(node), "rejected": errors[0].rule}
         return None
 
     def _oracle(self, goal: Goal | Lemma, aim: Aim) -> Found:

@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
@@ -344,9 +345,10 @@ class Expander:
         """After `assume y = x^2`, a reader takes the y of `let f(x) = x + y` to change with the argument."""
         if all(part.op != "variable" or is_dummy(part.name) for part in subterms(body)):
             return
+        tied = partial(follows, body=body, block=self._block, symbols=self._module.program.symbols)
         for x, argument in values.items():
             outer = self._block.meaning(spelling(x.name))
-            if is_let(outer) and argument is not outer.term and (y := follows(outer.term, body, self._block)):
+            if is_let(outer) and argument is not outer.term and (y := tied(outer.term)):
                 message = f"an equation ties `{spelling(y.name)}` to `{spelling(x.name)}`, but `{name}` holds it fixed"
                 raise self._refuse(name, "ambiguous", message, "define it as a function, or rename the parameter")
 

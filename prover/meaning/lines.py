@@ -72,7 +72,9 @@ def _on_one_problem(premise: Premise, node: Node, line: Line, in_force: InForce)
     """A premise's curves depend on each variable that it is linked to, unless that indexes a family of networks."""
     bound, fields = node.formula if isinstance(node.formula, Bound) else None, fields_of(node)
     indices = _indices(bound) if bound and node.kind == "cite" else set()
-    if node.kind == "cite" and is_definite(fields.get("target")):
+    called = (term.name for term in terms_of(fields.get("target")) if term.op == "call")
+    is_known = is_definite(fields.get("target")) and all(is_recursive(in_force.program.symbols.get(f)) for f in called)
+    if node.kind == "cite" and is_known:
         fixed = _variables(bound and bound.at_error) - indices
         return replace(premise, pointwise=frozenset(filter(in_force.is_variable, fixed)))
     in_setting = _variables(tuple(NetworkClass(fields, side).values for side in ([bound.side] if bound else SIDES)))

@@ -1,12 +1,13 @@
 """A derivative, an integral or a sum holds other variables fixed, even one that an equation ties to its own."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from prover.kernel.terms import RANGED, Term, call, subterms
 from prover.meaning.classes import fields_of
 from prover.meaning.context import Module
 from prover.meaning.model import Node, Symbol, all_parts, is_let, is_quantified
-from prover.meaning.scopes import Block
+from prover.meaning.scopes import Block, Scope
 from prover.syntax.formulas import Comparison, Either, ForAll, IfThen, Link, Relation, terms_in
 from prover.syntax.names import spelling, written
 
@@ -35,26 +36,27 @@ def refuse_ties(module: Module, node: Node) -> None:
             _refuse_tie(module, node, hidden.term, body, _equations(stated.range), what)
 
 
-def follows(x: Term, body: Term, block: Block) -> Term | None:
-    """A variable of the body that equations above give in terms of x, as `y = x^2` does, or x in terms of it."""
-    cited = (other for outer in block.outwards() for other in outer.cited)
-    stated = (f for other in (*block.here().about([x]), *cited) if isinstance(f := other.formula, Comparison))
-    sides = [(tie.left, tie.right) for each in stated for tie in _equations((*each.range, *each.links))]
-    found = {x, *(y for a, b in sides if a is x for y in subterms(b) if y.op == "variable")}
-    solved = [(a, b) for pair in sides for a, b in (pair, pair[::-1]) if a.op == "variable"]
-    while more := {a for a, b in solved if not found.isdisjoint(subterms(b))} - found:
-        found |= more
-    return next((part for part in subterms(body) if part in found and part is not x), None)
+def follows(x: Term, body: Term, block: Block, symbols: Mapping[str, Symbol]) -> Term | None:
+    """A variable of the body that equations above tie to x. One that only names a value, as `z = f(x)`, ties none."""
+    ties = _assumed(block.here(), x)
+    inside = {y for y in _variables(x, [body], symbols) if y.op == "variable"}
+    uses = Counter(y for tie in ties for y in _variables(x, (tie.left, tie.right), symbols))
+    names_a_value = {y for y, count in uses.items() if count == 1} - inside - {x}
+    tied = _tied_to(x, [tie for tie in ties if names_a_value.isdisjoint((tie.left, tie.right))], symbols)
+    return min(tied & inside - {x}, key=lambda y: y.name, default=None)
+
+
+def _assumed(scope: Scope, x: Term) -> list[Relation]:
+    cited = (other for block in scope.block.outwards() for other in block.cited)
+    hypotheses = (f for other in (*scope.about([x]), *cited) if isinstance(f := other.formula, Comparison))
+    assumed = (tie for stated in hypotheses for tie in _equations((*stated.range, *stated.links)))
+    # `v = s'(x)` defines v, while `s'(x) = c` speaks of s.
+    return [tie for tie in assumed if tie.left.op == "variable" or not _differentiates(tie)]
 
 
 def _refuse_tie(module: Module, node: Node, x: Term, body: Term, own: Iterable[Relation], what: str) -> None:
     symbols = module.program.symbols
-    cited = (other for block in node.scope.block.outwards() for other in block.cited)
-    hypotheses = (f for other in (*node.scope.about([x]), *cited) if isinstance(f := other.formula, Comparison))
-    assumed = (tie for stated in hypotheses for tie in _equations((*stated.range, *stated.links)))
-    # `v = s'(x)` defines v, while `s'(x) = c` speaks of s.
-    ties = [*own, *(tie for tie in assumed if tie.left.op == "variable" or not _differentiates(tie))]
-    if _tied_to(x, ties, symbols) & _variables(x, [body], symbols) - {x}:
+    if _tied_to(x, [*own, *_assumed(node.scope, x)], symbols) & _variables(x, [body], symbols) - {x}:
         message = f"an equation ties `{written(x.name)}` to a variable that this {what} would hold fixed"
         raise module.refuse(node.span, "ambiguous", message, _DEFINE_IT)
 

@@ -23,8 +23,10 @@ _ENCLOSE_AN_ARGUMENT = ("", "sqrt", "abs", "ceil", "floor", "min", "max", "binom
 def check_product(source: str, factors: Sequence[Factor]) -> None:
     for place in range(1, len(factors)):
         (before, left), (operator, right) = factors[place - 1], factors[place]
-        if left.shape == "open-ended":
-            _check_reach(source, left, [factor for _, factor in factors[place:]])
+        last = _unsigned(left)
+        ends_in_differential = last.term.op == "integral" and last.shape == "other" and source[last.start] in "∫\\"
+        if last.shape == "open-ended" or ends_in_differential:  # `∫ f dt/t`
+            _check_reach(source, last, [factor for _, factor in factors[place:]])
         if operator is None:
             _check_mixed_number(source, _unsigned(left), right, factors[place + 1 : place + 2])
             _check_neighbours(source, _unsigned(left), right)

@@ -36,7 +36,7 @@ def canonical(name: str) -> str:
 
 def font_of(letter: str) -> str | None:
     words = unicodedata.name(letter, "").split() if unicodedata.decomposition(letter).startswith("<font>") else ()
-    return next((font for font in FONTS if font in words), None)
+    return next((font for font in FONTS if font in words), "FRAKTUR" if "BLACK-LETTER" in words else None)
 
 
 @cache

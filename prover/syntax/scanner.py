@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from prover.syntax.errors import MAX_DIGITS, MAX_NESTING, MAX_ORDER, Unreadable, ambiguous, too_deep
-from prover.syntax.names import canonical, split_letter
+from prover.syntax.names import GREEK, canonical, split_letter
 from prover.syntax.spellings import FUNCTIONS, GAMMA_FUNCTION, OVER_A_RANGE, SYMBOLS, YIELDING_FUNCTIONS, untypeset
 
 _MARKS = sorted((spelling for spelling in SYMBOLS if not spelling[-1].isalpha()), key=len, reverse=True)
@@ -34,6 +34,7 @@ _SUBSCRIPT = re.compile(
     rf"(?:_(?:(?:{_LETTER}|[0-9_])++|[{_GREEK}]|{_STYLE}\{{\w+\}}|\\[A-Za-z]+|\{{(?:{_STYLE}\{{\w+\}}|[\w\\ ])+\}})"
     rf"|(?P<lowered>[{_SUBSCRIPTS}]+))?(?P<primes>'*)"
 )
+_IN_A_FONT = re.compile(r"\\(?:mathcal|mathbf|boldsymbol|bm|vec)(?!\s*\{O\})")
 _COMMAND = re.compile(r"\\[a-z]+")
 _SPACED_LETTERS = re.compile(r"[{ ](?:[A-Za-z] +){3}[A-Za-z][ }]")
 _ENDS_AN_OPERAND = {"NUMBER", "NAME", "CONSTANT", "CLOSE", "UNFENCE", "LOWER", "POSTFIX", "INFINITY", "UNANGLE"}
@@ -256,6 +257,8 @@ class Scanner:
         if self._is_tex and not match["styled"] and self._is_run_of_letters(match[0], end):
             word, end = word[0], self.position + 1
         if match["styled"] and len(letter := canonical(match[0].removeprefix(module))) == 1:
+            if letter == canonical(word) and _IN_A_FONT.match(match[0]):  # there is no such form of it
+                raise self._stray(end)
             word = letter
         return self._name(module + word, end)
 
@@ -304,7 +307,8 @@ class Scanner:
 
     def _name(self, word: str, end: int) -> Token:
         if suffix := _SUBSCRIPT.match(self.text, end):
-            if _SPACED_LETTERS.search(suffix[0]):
+            letters = suffix[0].strip("_{} '").split()
+            if _SPACED_LETTERS.search(suffix[0]) or (letters[1:] and "".join(letters) in GREEK):
                 help = "for a constant that depends on them, declare a function, as in `some C(a, b, c, d) > 0`"
                 raise Unreadable("these letters would be one word", *suffix.span(), "ambiguous", help)
             if any(SYMBOLS.get(each, "N")[0] == "COMPARATOR" for each in _COMMAND.findall(suffix[0])):

@@ -1,9 +1,11 @@
 """Certificates: the evidence for each line, filed under a digest of all that the line says and names."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from hashlib import sha256
+from itertools import count
 from typing import Any
 
 from prover.findings import Diagnostic, Findings, Result
@@ -60,6 +62,7 @@ class Digests:
     """A line's digest changes with its statement, its hypotheses and the premises that it names, and not with names."""
 
     def __init__(self, program: Program) -> None:
+        self._program = program
         self._sums: dict[Block, list[int]] = defaultdict(lambda: [0])
         self._declared = sum(
             _number((symbol.term, symbol.facts))
@@ -70,6 +73,24 @@ class Digests:
     def of(self, node: Node) -> str:
         named = sum(_number((self._stated(use.node), *use.values.items())) for use in named_premises(node))
         return digest((self._stated(node), named % _MODULUS, self._declared % _MODULUS)).hex()
+
+    @cached_property
+    def lines(self) -> dict[str, list[Node]]:
+        found = defaultdict(list)
+        for node in self._program.nodes:
+            with suppress(RecursionError):
+                found[self.of(node)].append(node)
+        return found
+
+    @cached_property
+    def _copies(self) -> dict[Node, int]:
+        counts: dict[tuple[str, Term | None], Iterator[int]] = defaultdict(count)
+        return {node: next(counts[line, node.network]) for line, nodes in self.lines.items() for node in nodes}
+
+    def key(self, node: Node) -> dict[str, Any]:
+        """Lines that say the same have one digest, but each has its own network, and its own lines above it."""
+        extras = {"network": node.network and digest(node.network).hex(), "copy": self._copies.get(node)}
+        return {"line": self.of(node), **{name: extra for name, extra in extras.items() if extra}}
 
     def _stated(self, node: Node) -> tuple[object, ...]:
         if node.broken:
@@ -85,9 +106,13 @@ class Digests:
         return sums[level.hypothesis_count]
 
 
-def network_of(node: Node) -> dict[str, str]:
-    """Lines that say the same have one digest, but each is proved by its own network."""
-    return {"network": digest(node.network).hex()} if node.network else {}
+def shown_above(node: Node) -> int:
+    """A counterexample has to meet those lines too, so it does not outlast a change in their number."""
+    return sum(level.show_count for level in node.scope.outwards())
+
+
+def _filed_under(entry: dict[str, Any]) -> str:
+    return f"{entry.get('line')} {entry.get('network')} {entry.get('copy')}"
 
 
 def _number(part: object) -> int:
@@ -107,16 +132,19 @@ class Replay:
     """Checks a program from its certificates. An entry only says where to look: each goal comes from the claim file."""
 
     def __init__(self, program: Program, certificates: object) -> None:
-        self._program, self._digests = program, Digests(program)
+        self._digests = Digests(program)
         self._entries: dict[str, Any] = {}
+        self._shared: dict[str, Any] = {}  # earlier versions did not number the copies of a line
         self._findings: dict[Node, Findings] = {}
         self._faults: dict[Node, str] = {}
         self._problems: dict[Node, tuple[str, str, str]] = {}  # of the lines that have no formula
         match certificates:
-            case {"version": 2 | 3 | 4, "entries": list(entries)}:
+            case {"version": 2 | 3 | 4 as version, "entries": list(entries)}:
                 for entry in (entry for entry in entries if isinstance(entry, dict)):
-                    self._entries.setdefault(str(entry.get("line")), entry)
-                    self._entries.setdefault(f"{entry.get('line')} {entry.get('network')}", entry)
+                    self._entries.setdefault(_filed_under(entry), entry)
+                    if version < VERSION:
+                        self._shared.setdefault(_filed_under(entry), entry)
+                        self._shared.setdefault(str(entry.get("line")), entry)
         self._rejected: list[Node] = []
         self._verdicts = Verdicts(program, self._propose, self._settled)
         self.pending = self._verdicts.pending
@@ -136,14 +164,6 @@ class Replay:
         self._settled(node, Outcome())
         return self._findings[node]
 
-    @cached_property
-    def _by_digest(self) -> dict[str, list[Node]]:
-        found = defaultdict(list)
-        for node in self._program.nodes:
-            with suppress(RecursionError):
-                found[self._digests.of(node)].append(node)
-        return found
-
     def _propose(self, node: Node) -> Evidence | None:
         try:
             line_of(node, self._verdicts.book.hypotheses)
@@ -154,8 +174,11 @@ class Replay:
             self._problems[node] = "malformed-bound", str(fault), ""
             return None
         try:
-            line = self._digests.of(node)
-            entry = self._entries.get(f"{line} {network_of(node).get('network')}") or self._entries.get(line, {})
+            key = self._digests.key(node)
+            shared = self._shared.get(_filed_under(key | {"copy": None})) or self._shared.get(key["line"], {})
+            entry = self._entries.get(_filed_under(key), shared)
+            if entry.get("above", shown_above(node)) != shown_above(node):
+                return None
             if "rejected" in entry:
                 self._faults[node] = f"`prover check` gave it the error `{entry['rejected']!s:.40}`"
             return self._read(node, entry["evidence"]) if "evidence" in entry else None
@@ -173,9 +196,12 @@ class Replay:
         return Evidence(exposed, proved, given, instances, rules, tuple(lemmas), constants, witness, bool(refutes))
 
     def _find(self, line: str, user: Node) -> Node:
-        """Of several lines that say the same, one that the user names."""
-        named = [use.node for use in named_premises(user)]
-        found = min((node for node in self._by_digest[line] if node is not user), key=lambda node: node not in named)
+        """Of several lines that say the same, one that the user names, or else one that it can see."""
+        named, blocks = [use.node for use in named_premises(user)], [*user.scope.block.outwards()]
+        found = min(
+            (node for node in self._digests.lines[line] if node is not user),
+            key=lambda node: (node not in named, node.scope.block not in blocks or node.span > user.span),
+        )
         if found.kind in ("show", "claim"):
             self._verdicts.reach(found)
         return found

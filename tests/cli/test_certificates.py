@@ -94,3 +94,32 @@ def test_a_damaged_table_costs_its_own_line_in_any_encoding(evidence, encoding, 
     files({"p/a.claim.json": text.encode(encoding)})
     output = cli("verify", "--certificates", "p", "--jobs", "0", "--format", "json", "a.claim")
     assert output.verdicts == ["unproved", "proved"]
+
+
+CITED = "some C > 0\ncite b: C <= 1\ncite c: C <= 1\n"
+LEMMA = "lemma {0}_used:\n  show C <= 1 using {0}\n  show C <= 2\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LEMMA.format("c") + "show C <= 2",
+        "show C <= 2\nshow C <= 1 using c\nshow C <= 2",
+        LEMMA.format("c") + LEMMA.format("b").replace("C <= 1 using", "C <= 3/2 using"),
+    ],
+)
+def test_lines_that_say_the_same_keep_their_own_verdicts(text, files, cli):
+    files({"same.claim": CITED + text})
+    checked, verified = (
+        cli(command, "--certificates", "proofs", "--format", "json", "same.claim") for command in ("check", "verify")
+    )
+    said = [[(each["verdict"], each["rests_on"]) for each in output.json["results"]] for output in (checked, verified)]
+    assert said[0] == said[1] and checked.code == verified.code
+
+
+def test_a_counterexample_does_not_outlast_a_line_that_moves_above_it(files, cli):
+    files({"moved.claim": CITED + "show C <= 2\nshow C <= 1 using c"})
+    assert cli("check", "--certificates", "proofs", "--format", "json", "moved.claim").verdicts[0] == "refuted"
+    files({"moved.claim": CITED + "show C <= 1 using c\nshow C <= 2"})
+    verified = cli("verify", "--certificates", "proofs", "--format", "json", "moved.claim")
+    assert verified.verdicts == ["conditional", "unproved"]

@@ -492,10 +492,14 @@ def test_each_network_has_its_own_certificate():
     line = "show in s: deep size upper bound 5 at error 2 by network relu(x - {})\n"
     text = CORNER + line.format("1/3") + line.format("1/4 + relu(x - 1/2)")
     assert all(found.results[0].accepted for found in replayed(text))
-    assert [list(certificates.network_of(node)) for node in (lines_of(text)[0], *lines_of(CLAIM))] == [["network"], []]
+    keys = [list(certificates.Digests(search(each)[0]).key(lines_of(each)[0])) for each in (text, CLAIM)]
+    assert keys == [["line", "network"], ["line"]]
 
     def from_before(stored):
-        return {**stored, "entries": [1, *({"line": e["line"], "evidence": e["evidence"]} for e in stored["entries"])]}
+        return {
+            "version": 3,
+            "entries": [1, *({"line": e["line"], "evidence": e["evidence"]} for e in stored["entries"])],
+        }
 
     assert replayed(text, edit=from_before)[0].results[0].accepted
 
