@@ -333,11 +333,17 @@ class Expander:
 
     def _refuse_expected_capture(self, name: str, body: Term, values: Mapping[Term, Term]) -> None:
         """After `let I(f) = integral(f for x = 0..1)`, a reader would integrate `I(x^2)` over its x."""
-        for index, *ends, inside in (part.args for part in subterms(body) if part.op in RANGED):
+        for binder in (part for part in subterms(body) if part.op in BINDING):
+            index, *ends, inside = binder.args
             letter, inner = spelling(index.name), set(subterms(inside))
+            # In `I(f, x)` and `D(f, x)`, the argument for x names the variable.
+            namesakes = (argument for x, argument in values.items() if spelling(x.name) == letter)
+            is_slope = binder.op == "derivative"
+            named = subterms(*namesakes) if is_slope or all(spelling(x.name) != letter for x in subterms(*ends)) else ()
+            letters = {spelling(x.name) for x in named if x.op == "variable"} | (set() if is_slope else {letter})
             for argument in (values[x] for x in inner.intersection(values).difference(subterms(*ends))):
                 is_number = index in inner and argument.op == "variable"
-                if not is_number and any(spelling(x.name) == letter for x in subterms(argument)):
+                if not is_number and any(spelling(x.name) in letters for x in subterms(argument)):
                     message = f"`{name}` binds its own `{letter}`, and would hold the one in its argument fixed"
                     raise self._refuse(name, "ambiguous", message, "write it out, or use another letter")
 

@@ -313,6 +313,9 @@ class Scanner:
                 raise Unreadable("these letters would be one word", *suffix.span(), "ambiguous", help)
             if any(SYMBOLS.get(each, "N")[0] == "COMPARATOR" for each in _COMMAND.findall(suffix[0])):
                 raise Unreadable("a name's subscript cannot hold a comparison", *suffix.span())
+            if self._is_tex and self.last.value == "^" and suffix[0].startswith("_"):
+                help = "put the exponent in braces, and a subscript of the base before it"
+                raise Unreadable("this could be the subscript of the base", *suffix.span(), "ambiguous", help)
             lowered = suffix["lowered"]
             word += f"_{unicodedata.normalize('NFKC', lowered)}{suffix['primes']}" if lowered else suffix[0]
             end = suffix.end()
