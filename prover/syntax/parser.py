@@ -117,8 +117,9 @@ class _Reader:
 
     def _statement(self, source: str, span: Span, block: _Block) -> Statement:
         if declaration := _DECLARATION.match(source):
-            names = _DECLARED_FUNCTION[keyword(declaration[1])].findall(untypeset(source[declaration.end() :]))
-            names = names[:1] + [name for name in names[1:] if not is_built_in(name) or declaration[1] == "let"]
+            word = keyword(declaration[1])
+            names = _DECLARED_FUNCTION[word].findall(untypeset(source[declaration.end() :]))
+            names = names[:1] + [name for name in names[1:] if not is_built_in(name) or word == "let"]
             between = (name for name in _BETWEEN_BOUNDS.findall(source) if not is_built_in(name))
             names += [name for name in between if canonical(name) not in block.declared]
             block.declared.update(dict.fromkeys(map(canonical, names), True))
