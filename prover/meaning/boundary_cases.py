@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from prover.kernel import terms
-from prover.kernel.terms import Term, subterms
+from prover.kernel.terms import subterms
 from prover.kernel.values import value
 from prover.meaning.context import Module
 from prover.meaning.model import ACCURACY, Node, is_let
 from prover.meaning.signs import has_sign, ordered
-from prover.meaning.statements import mentions
+from prover.meaning.statements import has_call, mentions, terms_of
 from prover.syntax.formulas import (
     Comparison,
     Either,
@@ -23,7 +23,6 @@ from prover.syntax.formulas import (
     map_terms,
     range_of,
     stated_limit,
-    terms_in,
 )
 from prover.syntax.names import written
 
@@ -33,8 +32,7 @@ def refuse_growth_of_a_constant(module: Module, node: Node) -> None:
     if not isinstance(stated := node.formula, Order | Tends | Eventually):
         return
     moving, sides = stated.limit.variable, (stated.left, stated.right) if isinstance(stated, Order) else ()
-    whole = list(subterms(*terms_in(stated)))
-    parts = subterms(*(side for side in sides if not mentions(side, moving))) if _has_call(whole) else whole
+    parts = subterms(*(side for side in sides if not mentions(side, moving))) if has_call(stated) else terms_of(stated)
     symbols = module.program.symbols
     if fixed := [x for x in parts if not mentions(stated.limit, x) and is_let(symbols.get(x.name))]:
         name, other = written(fixed[0].name), written(moving.name)
@@ -49,7 +47,7 @@ def refuse_limit_at_an_edge(module: Module, node: Node) -> None:
     x = limit.variable
     for other in node.scope.mentioning(x.name):
         for link in _alternatives(links_of(other.formula)):
-            if link.op != "!=" and mentions(link, x) and not _has_call(subterms(*terms_in(link))):
+            if link.op != "!=" and mentions(link, x) and not has_call(link):
                 small, large, _ = ordered(link) or (link.left, link.right, False)
                 margin = terms.replace(terms.apply("add", large, terms.apply("neg", small)), {x: limit.point})
                 if not value(margin).evidently_positive():
@@ -82,10 +80,6 @@ def refuse_zero_accuracy(module: Module, node: Node) -> None:
     if False in (ends := set(map(excludes_zero, where))) and True not in ends:
         message = "ε is positive in a range: write `0 < ε`, and for exactness a line of its own `at error 0`"
         raise module.refuse(node.span, "malformed-bound", message)
-
-
-def _has_call(parts: Iterable[Term]) -> bool:
-    return any(part.op == "call" for part in parts)
 
 
 def _alternatives(links: Iterable[Link]) -> Iterator[Relation]:

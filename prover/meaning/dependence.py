@@ -17,7 +17,7 @@ from prover.meaning.classes import SIDES, NetworkClass, fields_of, is_definite
 from prover.meaning.hypotheses import Hypotheses, InForce, symbols_in
 from prover.meaning.model import Node, Use, is_provided
 from prover.meaning.sentences import Meaning
-from prover.meaning.statements import HoldsOf, curve_terms, terms_of
+from prover.meaning.statements import HoldsOf, curve_terms, has_call
 from prover.meaning.subscripts import pinned_letters
 from prover.meaning.uses import named_premises
 from prover.syntax.formulas import Bound, Comparison, Eventually, Order, Tends, Value, map_terms, range_of, terms_in
@@ -29,9 +29,10 @@ def is_free_of(node: Node, variables: Sequence[Term], in_force: InForce, quantit
     if not set(names) <= symbols.keys():
         return False
     letters = {spelling(x.name) for x in variables}
-    is_named = pinned_letters(node, symbols, letters, [symbols[name].term for name in names])
+    if pinned_letters(node, symbols, letters, [symbols[name].term for name in names]):
+        return False
     tied = reached(names, in_force, ties_at(node, in_force.program)) if names else {}
-    return not is_named and tied.keys().isdisjoint(x.name for x in variables)
+    return tied.keys().isdisjoint(x.name for x in variables)
 
 
 def reached(start: Collection[str], in_force: InForce, cited: Sequence[Formula] = ()) -> dict[str, list[Formula]]:
@@ -64,7 +65,7 @@ def cited_relations(node: Node, hypotheses: Hypotheses) -> Iterator[Formula]:
         for use in (Use("", node.span, node), *(use for use in named if use.node.scope.block is not node.scope.block))
         for block in use.node.scope.block.outwards()
         for cited in block.cited
-        if cited.span < use.node.span and (use.node is node or _is_plain(cited))
+        if cited.span < use.node.span and (use.node is node or not has_call(cited.formula))
     )
     for use in (*named, *above):
         stated, put = use.node.formula, partial(terms.replace, mapping=use.values)
@@ -72,11 +73,6 @@ def cited_relations(node: Node, hypotheses: Hypotheses) -> Iterator[Formula]:
             yield Meaning().formula(replace(stated, variables=tuple(map(put, stated.variables))))
         elif isinstance(stated, Comparison) and not use.node.broken and not curve_terms(stated):
             yield Meaning().formula(map_terms(stated, put))
-
-
-def _is_plain(cited: Node) -> bool:
-    """Whether it is about variables alone, so that it is a hypothesis on them."""
-    return all(term.op != "call" for term in terms_of(cited.formula))
 
 
 @lru_cache(maxsize=1)  # a line asks once for each constant that it tries
@@ -113,9 +109,10 @@ def _squeezes(lines: Sequence[Node]) -> Iterator[Formula]:
     are_apart = all(_is_deeper(high, low) for high in set(deep) for low in set(shallow))
     ends: dict[tuple[str, str], list[Term]] = defaultdict(list)
     for line in lines:
-        setting = [*terms_in(tuple(fields_of(line).values()))]
-        ends["deep", "upper"] += (*terms_in(line.stages), *setting) if line.stages else ()
-        ends["deep", "lower"] += setting if line.stages and is_definite(fields_of(line).get("target")) else ()
+        if line.stages:
+            setting = [*terms_in(tuple(fields_of(line).values()))]
+            ends["deep", "upper"] += (*terms_in(line.stages), *setting)
+            ends["deep", "lower"] += setting if is_definite(fields_of(line).get("target")) else ()
         for end in product(SIDES, ("upper", "lower")) if curve_terms(line.formula) else ():
             ends[end] += terms_in(line.formula)
     for bound, fields in bounds:

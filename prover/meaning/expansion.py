@@ -294,7 +294,7 @@ class Expander:
 
     def _refuse_bound_subscript(self, name: str, term: Term, bound: Collection[str]) -> None:
         """`a_j` would not change with the j that this line binds, unless that is also one of its arguments."""
-        for own in named_after(term.name, term.args, self._block, [*self._bound, *bound]) if "_" in term.name else ():
+        for own in named_after(term.name, term.args, self._block, [*self._bound, *bound]):
             if own in bound:
                 raise self._refuse(name, "ambiguous", *fixed_despite_subscript(spelling(term.name), own))
 

@@ -152,10 +152,11 @@ def resolve_bound(
     if at_error and not is_in_accuracy and not mentions(bound.at_error, variable("ε")):
         own = {"ε": at_error}
     resolved = Expander(module, block, line, own, implicit)(replace(bound, at_error=None))
-    doubted = bound.range if _may_be_any(declared, block) else (bound.term, bound.range)
-    if at_error and declared and len({Expander(module, block, line, way, implicit)(doubted) for way in (own, {})}) > 1:
-        message, help = "the `ε` of this bound could be the declared one, or the error", "use another letter for one"
-        raise module.refuse(line.span, "ambiguous", message, help)
+    if at_error and declared:
+        doubted = bound.range if _may_be_any(declared, block) else (bound.term, bound.range)
+        if len({Expander(module, block, line, way, implicit)(doubted) for way in (own, {})}) > 1:
+            message = "the `ε` of this bound could be the declared one, or the error"
+            raise module.refuse(line.span, "ambiguous", message, "use another letter for one")
     if bound.measure == "error" and SIZE not in subterms(*terms_in((resolved.term, resolved.range))):
         help = "for the size that an accuracy takes, write `size` before `upper` or `lower`"
         raise module.refuse(line.span, "syntax", "a bound on the error must mention the size N", help)

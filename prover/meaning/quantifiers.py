@@ -22,6 +22,7 @@ from prover.meaning.conditions import words_of
 from prover.meaning.context import Module, Refused
 from prover.meaning.model import ACCURACY, SIZE, Cause, Symbol, is_let, is_parameter, quantified
 from prover.meaning.scopes import Block
+from prover.meaning.statements import has_call
 from prover.meaning.subscripts import fixed_despite_subscript, named_after
 from prover.syntax.formulas import (
     Bound,
@@ -85,8 +86,12 @@ class Quantifier:
         if self._is_premise:  # a condition may restrict a variable, and cannot be put into a range
             outer = {x: name for x, name in outer.items() if name not in self._conditioned()}
         listed = self._listed(written) if explicit and self._is_premise else names if explicit else ()
-        arguments = {name for x, name in outer.items() if name in _arguments(written) and _is_argument(x, resolved)}
-        rebound = {x: self._variable(name, written) for x, name in outer.items() if name in {*listed, *arguments}}
+        arguments = _arguments(written)
+        rebound = {
+            x: self._variable(name, written)
+            for x, name in outer.items()
+            if name in listed or (name in arguments and _is_argument(x, resolved))
+        }
         if explicit and self._is_premise:
             self._refuse_pairs(written, resolved, {*new, *(outer[x] for x in rebound)})
         bound = new | {outer[x]: inner for x, inner in rebound.items()}
@@ -111,14 +116,14 @@ class Quantifier:
 
     def _required(self, written: ForAll) -> Iterator[str]:
         """Whatever stands where the variable of a range does must be one, and not a definition or a list's entry."""
-        for chain in _chains(written)[: 1 if self._is_premise else None]:
-            for name in (x.name for x in chain[len(chain) > 2] if x.op == "variable" and not self._can_vary(x.name)):
+        for chain in _chains(written.range)[: 1 if self._is_premise else None]:
+            for name in (x.name for x in _heads(chain) if not self._can_vary(x.name)):
                 self._outer(name)
             yield from (x.name for x in chain[0] if len(chain[0]) > 1 and x.op == "variable" and len(chain) == 2)
 
     def _refuse_other_statements(self, written: ForAll, names: Container[str]) -> None:
         """In `… for all x > 0 and f(0) = 1`, the last relation would be assumed, and not shown."""
-        for chain in _chains(written):
+        for chain in _chains(written.range):
             if not any(x.name in names for x in _free_variables(*_flat(chain))):
                 message = "a relation after `for all` has none of its variables, so it could be a second statement"
                 help = "show it on a line of its own, or `assume` it"
@@ -126,9 +131,8 @@ class Quantifier:
 
     def _refuse_bystanders(self, written: ForAll, resolved: ForAll, names: Container[str]) -> None:
         """In `c > 0 and x < c for all 0 < x < c`, the first relation would be claimed only if the range has a point."""
-        chains = written.links.chains if isinstance(written.links, Links) else ()
         ranged = set(subterms(*terms_in(resolved.range)))
-        for link in resolved.links if len(chains) > 1 else ():
+        for link in resolved.links if len(_chains(written.links)) > 1 else ():
             inside = [x for x in subterms(*terms_in(link)) if x.name]
             if not ranged.isdisjoint(inside) and all(spelling(x.name) not in names for x in inside):
                 message = "one of these relations has no variable of the `for all`, which may not be meant for it"
@@ -182,7 +186,7 @@ class Quantifier:
         present = set(subterms(*terms_in(resolved)))
         descending = [first for _, first in _descents(written)]
         rebound = {spelling(x.name) for each in inner for x in each.variables}
-        heads = (x for chain in _chains(written)[:1] for x in chain[len(chain) > 2] if x.op == "variable")
+        heads = (x for chain in _chains(written.range)[:1] for x in _heads(chain))
         for name in (x.name for x in (*written.variables, *self._subjects(written), *heads, *descending)):
             kept = SIZE if name == "N" and SIZE in present else getattr(self.block.meaning(name), "term", None)
             if kept in present and kept and kept.integer and self._sort(name, written) == "real":
@@ -200,7 +204,7 @@ class Quantifier:
         own = {"N": SIZE, "ε": ACCURACY}.get(name)
         rename = partial(terms.replace, mapping={outer.term: own if own and own in present else outer.term})
         cited = (each for block in self.block.outwards() for each in block.cited_on.get(outer.term.name, ()))
-        plain = (each.formula for each in cited if all(part.op != "call" for part in subterms(*terms_in(each.formula))))
+        plain = (each.formula for each in cited if not has_call(each.formula))
         said = (*self._hypotheses_on(outer.term), *(link for each in plain for link in links_of(each)))
         others = (each.formula for each in self.block.here().mentioning(None) if isinstance(each.formula, Inclusion))
         is_named = name in self._conditioned() or outer.term in subterms(*terms_in(tuple(others)))
@@ -214,7 +218,7 @@ class Quantifier:
     def _subjects(self, written: ForAll) -> Iterator[Term]:
         """Of `a <= x <= b` that is x. Of `x > a` it is x, unless only a can vary, or only a is spoken of."""
         spoken_of = set(subterms(*terms_in(written.links)))
-        for chain in _chains(written):
+        for chain in _chains(written.range):
             groups = [_flat(chain[1:-1]), chain[0], chain[-1]]
             free = [[x for term in group for x in self._candidates(term)] for group in groups]
             # A declared r is a constant of `0 <= x <= r <= 1`. If x is declared too, a conclusion binds both.
@@ -293,7 +297,7 @@ class Quantifier:
     def _refuse_subscripts(self, resolved: ForAll, bound: Container[str]) -> None:
         """`C_d` would not change with the d of `for all d`."""
         for part in subterms(*terms_in(replace(resolved, variables=()))):
-            for letter in named_after(part.name, part.args, self.block) if "_" in part.name else ():
+            for letter in named_after(part.name, part.args, self.block):
                 if letter in bound:
                     message, help = fixed_despite_subscript(spelling(part.name), letter)
                     raise self.module.refuse(self.line.span_of_name(spelling(part.name)), "ambiguous", message, help)
@@ -314,8 +318,13 @@ def _follows(wanted: Link, given: list[Link]) -> bool:
     return False
 
 
-def _chains(written: ForAll) -> tuple[ListChain, ...]:
-    return written.range.chains if isinstance(written.range, Links) else ()
+def _chains(links: tuple[Link, ...]) -> tuple[ListChain, ...]:
+    return links.chains if isinstance(links, Links) else ()
+
+
+def _heads(chain: ListChain) -> list[Term]:
+    """The names where its variable stands: after the first sign of `a <= x <= b`, and before that of `x > a`."""
+    return [x for x in chain[1 if len(chain) > 2 else 0] if x.op == "variable"]
 
 
 def _flat(chain: ListChain) -> list[Term]:
@@ -323,19 +332,19 @@ def _flat(chain: ListChain) -> list[Term]:
 
 
 def _first_chain(written: ForAll) -> list[Term]:
-    return _flat(next(iter(_chains(written)), ()))
+    return _flat(next(iter(_chains(written.range)), ()))
 
 
 def _descents(written: ForAll) -> Iterator[tuple[Term, Term]]:
     """The y and the x of `x > y > 0`, where a reader takes x for the variable."""
     falling = {(link.left, link.right) for link in written.range if isinstance(link, Relation) and ">" in link.op}
-    pairs = (pair for chain in _chains(written) if len(chain) > 2 for pair in pairwise(_flat(chain[:-1])))
+    pairs = (pair for chain in _chains(written.range) if len(chain) > 2 for pair in pairwise(_flat(chain[:-1])))
     yield from ((y, x) for x, y in pairs if (x, y) in falling and x.op == "variable")
 
 
 def _siblings(written: ForAll) -> Iterator[tuple[Term, Term]]:
     """Letters that follow each other in the alphabet and in a chain, as in `0 < s <= t`, both ways round."""
-    for x, y in (pair for chain in _chains(written) for pair in pairwise(_flat(chain))):
+    for x, y in (pair for chain in _chains(written.range) for pair in pairwise(_flat(chain))):
         if x.op == y.op == "variable" and len(x.name) == len(y.name) == 1 and abs(ord(x.name) - ord(y.name)) == 1:
             yield from ((x, y), (y, x))
 

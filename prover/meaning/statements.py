@@ -48,6 +48,10 @@ def mentions(part: Hashable, *terms: Term) -> bool:
     return not set(terms).isdisjoint(terms_of(part))
 
 
+def has_call(part: Hashable) -> bool:
+    return any(term.op == "call" for term in terms_of(part))
+
+
 def curve_terms(part: Hashable) -> list[Term]:
     return [term for term in terms_of(part) if term.op == "call" and term.name in CURVES]
 

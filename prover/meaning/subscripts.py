@@ -34,6 +34,8 @@ def subscripts(name: str, is_known: Callable[[str], object]) -> list[str]:
 
 def named_after(name: str, arguments: Iterable[Term], block: Block, bound: Container[str] = ()) -> list[str]:
     """The variables that it only seems to depend on. For `C_L`, that is also ε, after `let L = log(1/ε)`."""
+    if "_" not in spelling(name):
+        return []
     letters = subscripts(name, lambda known: known in bound or block.meaning(known))
     meanings = (block.meaning(letter) for letter in letters if letter not in bound)
     defined = (each.term for each in meanings if isinstance(each, Definition) and not each.parameters)
@@ -53,7 +55,7 @@ def pinned_letters(
 ) -> dict[str, str]:
     """Those of the letters that the line, or else these terms in it, may not vary. Each has the name that is why."""
     found: dict[str, str] = {}
-    for name, arguments in (each for each in _drawn_on(node, symbols, start) if "_" in spelling(each[0])):
+    for name, arguments in _drawn_on(node, symbols, start):
         for letter in filter(letters.__contains__, named_after(name, arguments, node.scope.block, letters)):
             found.setdefault(letter, spelling(name))
     return found

@@ -145,7 +145,7 @@ class Replay:
                     if version < VERSION:
                         self._shared.setdefault(_filed_under(entry), entry)
                         self._shared.setdefault(str(entry.get("line")), entry)
-        self._rejected: list[Node] = []
+        self._has_rejected = False
         self._verdicts = Verdicts(program, self._propose, self._settled)
         self.pending = self._verdicts.pending
 
@@ -156,7 +156,7 @@ class Replay:
     def rejects_an_unchanged_line(self) -> bool:
         for node in self.pending:
             self._verdicts.reach(node)
-        return bool(self._rejected)
+        return self._has_rejected
 
     def abandon(self, node: Node, reason: str) -> Findings:
         self._verdicts.give_up(node)
@@ -208,7 +208,7 @@ class Replay:
 
     def _settled(self, node: Node, outcome: Outcome) -> None:
         result = outcome.result or Result(node.span, node.name, "flagged" if node.broken else "unproved", node.text)
-        self._rejected += [node] * bool(outcome.fault)
+        self._has_rejected |= outcome.fault is not None
         why = "the kernel rejects its certificate" if outcome.fault else "there is no certificate for it"
         if node.broken:
             why = node.broken.message
