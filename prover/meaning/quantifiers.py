@@ -12,12 +12,22 @@ A plain `for` binds a name that is not declared, and in an `assume`, one that is
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
 
 from prover.kernel import terms
 from prover.kernel.polys import Poly
-from prover.kernel.terms import BINDING, Term, subterms
+from prover.kernel.terms import Term, subterms
 from prover.kernel.values import value
+from prover.meaning.chains import (
+    chains_of,
+    descents,
+    first_chain,
+    free_variables,
+    heads_of,
+    is_argument,
+    operands,
+    siblings,
+    written_arguments,
+)
 from prover.meaning.conditions import words_of
 from prover.meaning.context import Module, Refused
 from prover.meaning.model import ACCURACY, SIZE, Cause, Symbol, is_let, is_parameter, quantified
@@ -33,8 +43,6 @@ from prover.syntax.formulas import (
     Inclusion,
     Integer,
     Link,
-    Links,
-    ListChain,
     Relation,
     Sentence,
     is_quantity,
@@ -63,7 +71,7 @@ class Quantifier:
         explicit = stated.links[0] if stated.links and isinstance(stated.links[0], ForAll) else None
         written = explicit or ForAll((), stated.range, stated.links)
         names = [x.name for x in dict.fromkeys([*written.variables, *self._subjects(written)])]
-        names += [y.name for x, y in _siblings(written) if x.name in names and not self.block.meaning(y.name)]
+        names += [y.name for x, y in siblings(written) if x.name in names and not self.block.meaning(y.name)]
         names += self._required(written) if explicit else ()
         names = list(dict.fromkeys(names))
         if explicit and not names:
@@ -86,11 +94,11 @@ class Quantifier:
         if self._is_premise:  # a condition may restrict a variable, and cannot be put into a range
             outer = {x: name for x, name in outer.items() if name not in self._conditioned()}
         listed = self._listed(written) if explicit and self._is_premise else names if explicit else ()
-        arguments = _arguments(written)
+        arguments = written_arguments(written)
         rebound = {
             x: self._variable(name, written)
             for x, name in outer.items()
-            if name in listed or (name in arguments and _is_argument(x, resolved))
+            if name in listed or (name in arguments and is_argument(x, resolved))
         }
         if explicit and self._is_premise:
             self._refuse_pairs(written, resolved, {*new, *(outer[x] for x in rebound)})
@@ -116,15 +124,15 @@ class Quantifier:
 
     def _required(self, written: ForAll) -> Iterator[str]:
         """Whatever stands where the variable of a range does must be one, and not a definition or a list's entry."""
-        for chain in _chains(written.range)[: 1 if self._is_premise else None]:
-            for name in (x.name for x in _heads(chain) if not self._can_vary(x.name)):
+        for chain in chains_of(written.range)[: 1 if self._is_premise else None]:
+            for name in (x.name for x in heads_of(chain) if not self._can_vary(x.name)):
                 self._outer(name)
             yield from (x.name for x in chain[0] if len(chain[0]) > 1 and x.op == "variable" and len(chain) == 2)
 
     def _refuse_other_statements(self, written: ForAll, names: Container[str]) -> None:
         """In `… for all x > 0 and f(0) = 1`, the last relation would be assumed, and not shown."""
-        for chain in _chains(written.range):
-            if not any(x.name in names for x in _free_variables(*_flat(chain))):
+        for chain in chains_of(written.range):
+            if not any(x.name in names for x in free_variables(*operands(chain))):
                 message = "a relation after `for all` has none of its variables, so it could be a second statement"
                 help = "show it on a line of its own, or `assume` it"
                 raise self.module.refuse(self.line.span, "ambiguous", message, help)
@@ -132,7 +140,7 @@ class Quantifier:
     def _refuse_bystanders(self, written: ForAll, resolved: ForAll, names: Container[str]) -> None:
         """In `c > 0 and x < c for all 0 < x < c`, the first relation would be claimed only if the range has a point."""
         ranged = set(subterms(*terms_in(resolved.range)))
-        for link in resolved.links if len(_chains(written.links)) > 1 else ():
+        for link in resolved.links if len(chains_of(written.links)) > 1 else ():
             inside = [x for x in subterms(*terms_in(link)) if x.name]
             if not ranged.isdisjoint(inside) and all(spelling(x.name) not in names for x in inside):
                 message = "one of these relations has no variable of the `for all`, which may not be meant for it"
@@ -140,15 +148,15 @@ class Quantifier:
 
     def _listed(self, written: ForAll) -> list[str]:
         """The names that come straight after `for all`, or with no bounds."""
-        first = _first_chain(written)
+        first = first_chain(written)
         subjects = (x.name for x in self._subjects(written) if x in first and not written.variables)
         return [*(x.name for x in written.variables), *written.leading, *subjects]
 
     def _refuse_pairs(self, written: ForAll, resolved: ForAll, bound: Container[str]) -> None:
         """`a(i) <= a(j) for all i < j` means every j too, where `for all i <= n` means the one n."""
-        for x, other in () if written.variables else (*_siblings(written), *_descents(written)):
+        for x, other in () if written.variables else (*siblings(written), *descents(written)):
             fixed = self.block.meaning(other.name) if x.name in bound and other.name not in bound else None
-            if is_let(fixed) and _is_argument(fixed.term, resolved):
+            if is_let(fixed) and is_argument(fixed.term, resolved):
                 help = f"list those that vary, as in `for all {x.name}, {other.name} in ℝ, …`"
                 span = self.line.span_of_name(other.name)
                 raise self.module.refuse(span, "ambiguous", f"`{other.name}` could vary too, or stay fixed", help)
@@ -184,9 +192,9 @@ class Quantifier:
         inner = [link for link in links_of(resolved) if isinstance(link, ForAll)]
         where = [*range_of(resolved), *(link for each in inner for link in each.range)]
         present = set(subterms(*terms_in(resolved)))
-        descending = [first for _, first in _descents(written)]
+        descending = [first for _, first in descents(written)]
         rebound = {spelling(x.name) for each in inner for x in each.variables}
-        heads = (x for chain in _chains(written.range)[:1] for x in _heads(chain))
+        heads = (x for chain in chains_of(written.range)[:1] for x in heads_of(chain))
         for name in (x.name for x in (*written.variables, *self._subjects(written), *heads, *descending)):
             kept = SIZE if name == "N" and SIZE in present else getattr(self.block.meaning(name), "term", None)
             if kept in present and kept and kept.integer and self._sort(name, written) == "real":
@@ -211,19 +219,19 @@ class Quantifier:
         return is_named or not all(_follows(link, where) for link in map_terms(said, rename))
 
     def _candidates(self, term: Term) -> list[Term]:
-        found = [x for x in _free_variables(term) if self._can_vary(x.name)]
+        found = [x for x in free_variables(term) if self._can_vary(x.name)]
         is_mixed = len(found) > 1 and (self._is_premise or not all(self.block.meaning(x.name) for x in found))
         return [x for x in found if not (is_mixed and self.block.meaning(x.name))]
 
     def _subjects(self, written: ForAll) -> Iterator[Term]:
         """Of `a <= x <= b` that is x. Of `x > a` it is x, unless only a can vary, or only a is spoken of."""
         spoken_of = set(subterms(*terms_in(written.links)))
-        for chain in _chains(written.range):
-            groups = [_flat(chain[1:-1]), chain[0], chain[-1]]
+        for chain in chains_of(written.range):
+            groups = [operands(chain[1:-1]), chain[0], chain[-1]]
             free = [[x for term in group for x in self._candidates(term)] for group in groups]
             # A declared r is a constant of `0 <= x <= r <= 1`. If x is declared too, a conclusion binds both.
             if self._is_premise or not all(self.block.meaning(x.name) for x in free[0]):
-                paired = {x for x, y in _siblings(written) if y in free[0]}
+                paired = {x for x, y in siblings(written) if y in free[0]}
                 paired = {x for x in paired if not self._is_premise or all(self.block.meaning(y.name) for y in paired)}
                 free[0] = [x for x in free[0] if x in paired or not self.block.meaning(x.name)] or free[0][:1]
             wanted = ([x for x in group if x in spoken_of] for group in free)
@@ -250,13 +258,13 @@ class Quantifier:
             return "real"
         if not written.sort:
             return None
-        first = {x.name for x in _first_chain(written)}
+        first = {x.name for x in first_chain(written)}
         sorted_names = {*written.leading, *first.intersection(self._listed(written))}
         if name in sorted_names:
             return written.sort
         if self.block.meaning(name):
             return None
-        if any(x.name in sorted_names and y.name == name for x, y in _siblings(written)):  # `integers a < b`
+        if any(x.name in sorted_names and y.name == name for x, y in siblings(written)):  # `integers a < b`
             return written.sort
         if (written.sort == "integer") == (usually_integer(name) and (self._is_premise or name.islower())):
             return written.sort
@@ -316,55 +324,3 @@ def _follows(wanted: Link, given: list[Link]) -> bool:
         if slack.evidently_positive() if len(wanted.op) < len(link.op) else slack.evidently_nonnegative():
             return True
     return False
-
-
-def _chains(links: tuple[Link, ...]) -> tuple[ListChain, ...]:
-    return links.chains if isinstance(links, Links) else ()
-
-
-def _heads(chain: ListChain) -> list[Term]:
-    """The names where its variable stands: after the first sign of `a <= x <= b`, and before that of `x > a`."""
-    return [x for x in chain[1 if len(chain) > 2 else 0] if x.op == "variable"]
-
-
-def _flat(chain: ListChain) -> list[Term]:
-    return [term for listed in chain for term in listed]
-
-
-def _first_chain(written: ForAll) -> list[Term]:
-    return _flat(next(iter(_chains(written.range)), ()))
-
-
-def _descents(written: ForAll) -> Iterator[tuple[Term, Term]]:
-    """The y and the x of `x > y > 0`, where a reader takes x for the variable."""
-    falling = {(link.left, link.right) for link in written.range if isinstance(link, Relation) and ">" in link.op}
-    pairs = (pair for chain in _chains(written.range) if len(chain) > 2 for pair in pairwise(_flat(chain[:-1])))
-    yield from ((y, x) for x, y in pairs if (x, y) in falling and x.op == "variable")
-
-
-def _siblings(written: ForAll) -> Iterator[tuple[Term, Term]]:
-    """Letters that follow each other in the alphabet and in a chain, as in `0 < s <= t`, both ways round."""
-    for x, y in (pair for chain in _chains(written.range) for pair in pairwise(_flat(chain))):
-        if x.op == y.op == "variable" and len(x.name) == len(y.name) == 1 and abs(ord(x.name) - ord(y.name)) == 1:
-            yield from ((x, y), (y, x))
-
-
-def _free_variables(*written: Term) -> list[Term]:
-    parts = list(subterms(*written))
-    indices = {part.args[0] for part in parts if part.op in terms.RANGED}
-    return [part for part in parts if part.op == "variable" and part not in indices]
-
-
-def _arguments(written: ForAll) -> set[str]:
-    """The names that are written as an argument, as a subscript, or as an end of a sum or an integral."""
-    parts = list(subterms(*terms_in(written.links)))
-    calls = (x for part in parts if part.op == "call" and part.name[0] != "#" for x in part.args)
-    ends = (x for part in parts if part.op in BINDING for x in part.args[1:-1])
-    subscripts = [part.name.partition("_")[2] for part in parts]
-    return {x.name for x in subterms(*calls, *ends)}.union(subscripts, *subscripts)
-
-
-def _is_argument(x: Term, resolved: ForAll) -> bool:
-    """Of a function that only has a name, or of a sum, an integral or a derivative of one."""
-    parts = (part for part in subterms(*terms_in(resolved.links)) if part.op in ("call", *BINDING))
-    return any(x in (inside := list(subterms(part))) and any(t.op == "call" for t in inside) for part in parts)

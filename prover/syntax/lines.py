@@ -1,44 +1,37 @@
-"""The rules of claim.lark for statements and formulas."""
+"""The rules of claim.lark for statements."""
 
 import re
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import pairwise
 from pathlib import PurePosixPath
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from prover.kernel.terms import RANGED, Term, call, number, subterms
+from prover.kernel.terms import Term
 from prover.syntax.driver import Driver
 from prover.syntax.errors import Unreadable
 from prover.syntax.expressions import read
-from prover.syntax.fields import FieldBuilder, term_of, words
+from prover.syntax.fields import term_of, words
 from prover.syntax.formulas import (
-    ERROR_OF,
     Bound,
     Comparison,
-    Eventually,
-    ForAll,
-    FreeOf,
-    Holds,
-    IfThen,
-    Inclusion,
-    Limit,
-    Link,
-    Order,
     Relation,
     Stage,
-    Tends,
-    Value,
-    terms_in,
 )
-from prover.syntax.pieces import SOURCE, Piece, extended, is_infinite, name_of, operation, require_equals, require_pair
-from prover.syntax.products import check_factor
+from prover.syntax.pieces import SOURCE, Piece, name_of
 from prover.syntax.ranges import matrices
-from prover.syntax.relations import RelationList, comparator, read_relations, stands_alone
+from prover.syntax.relations import comparator, read_relations, stands_alone
 from prover.syntax.scanner import Scanner, Token
-from prover.syntax.spellings import CROSS, ODD_ROOT
+from prover.syntax.sentences import (
+    SentenceBuilder,
+    assignments,
+    label_of,
+    refuse_two_sorts,
+    require_rate,
+    require_variables,
+    sort_of,
+)
+from prover.syntax.spellings import CROSS
 from prover.syntax.statements import (
     Assertion,
     BuiltStage,
@@ -55,8 +48,6 @@ from prover.syntax.statements import (
 )
 
 LineKind = Literal["statement", "detail", "stage", "field"]
-
-_SIDE = re.compile(r"(?:\^\{?\+\}?|(?<![)\]])(?:_\{?\+\}?|₊)|[-+]\s*0)(?:[\s})]|\\right)*$")
 
 
 def read_line(source: str, kind: LineKind, declared: Mapping[str, bool]) -> tuple[Content, Scanner]:
@@ -79,28 +70,12 @@ def _driver() -> Driver:
     return Driver(["expression.lark", "claim.lark"], ["statement", "detail", "stage", "field"], _LineBuilder())
 
 
-def _label(token: Token | None) -> Any:
-    return token and unicodedata.normalize("NFC", token.value)
-
-
 def _reference(token: Token | None) -> Any:
-    return token and Reference(_label(token), token.start, token.end)
+    return token and Reference(label_of(token), token.start, token.end)
 
 
 def _unquote(token: Token) -> str:
     return re.sub(r'\\(["\\])', r"\1", token.value[1:-1])
-
-
-def _plain(relations: RelationList | None) -> tuple[Relation, ...]:
-    return relations.plain() if relations else ()
-
-
-def _stated(relations: RelationList) -> tuple[Link, ...]:
-    return relations.claimed() if SOURCE.get()[:4].lower() == "show" else relations.complete()
-
-
-def _sort(token: Token | None) -> Any:
-    return token and words(token).removesuffix("s")
 
 
 def _names(operands: tuple[Piece, ...]) -> tuple[Term, ...]:
@@ -111,87 +86,16 @@ def _names(operands: tuple[Piece, ...]) -> tuple[Term, ...]:
     return tuple(operand.term for operand in operands)
 
 
-def _for_all(sort: Token | None, where: RelationList, links: tuple[Link, ...]) -> ForAll:
-    if where.dimension:
-        raise Unreadable("declare vectors with `let`", where.operands[0].start, where.dimension.end)
-    if any(chain[-1][1:] and chain[-2][0].name for chain in where.links.chains):
-        message, help = "the last name could be a bound, or one more variable", "put a variable with no range first"
-        raise Unreadable(message, where.operands[0].start, where.operands[-1].end, "ambiguous", help)
-    _refuse_two_sorts(sort, [operand for operand in where.reals if operand in where.leading])
-    variables = tuple(dict.fromkeys(map(name_of, (*where.loose, *where.reals))))
-    if where.reals and (unsorted := [operand for operand in where.loose if operand not in where.reals]):
-        raise Unreadable("say what this ranges over, as in `n in ℤ`", unsorted[0].start, unsorted[0].end, "ambiguous")
-    leading = tuple(operand.term.name for operand in where.leading)
-    return ForAll(variables, where.links, links, _sort(sort), in_reals=bool(where.reals), leading=leading)
-
-
-def _refuse_two_sorts(sort: Token | None, reals: Sequence[Piece]) -> None:
-    if sort and reals and _sort(sort) != "real":
-        help = "give each name its own set, as in `x in ℝ, n in ℤ`"
-        raise Unreadable("it is not clear which names have this sort", sort.start, sort.end, "ambiguous", help)
-
-
-def _require_rate(limit: Limit | None, keyword: Token) -> None:
-    if limit and limit.to not in ("oo", "0+"):
-        raise Unreadable("in a bound or a claim, a variable tends to `oo` or to `0+`", keyword.start, keyword.end)
-
-
-def _without_side(point: Piece) -> Piece:
-    """In a limit, `0^+` is no positive part, and `1+0` no sum."""
-    if side := _SIDE.search(SOURCE.get(), point.start, point.end):
-        help = "only the variable has a side, as in `as x -> 1+`; for a positive part, write `(x)_+`"
-        raise Unreadable("this could be the side from which the limit is reached", *side.span(), "ambiguous", help)
-    return extended(point)
-
-
-def _require_variables(relations: RelationList) -> None:
-    """`let a, b, c, d, e > 0` would leave e Euler's number."""
-    relations.require_other_bounds()
-    bounded = {
-        side
-        for link in relations.links
-        if isinstance(link, Relation) and not any(part.name for part in subterms(link.left, link.right))
-        for side in (link.left, link.right)
-    }
-    listed = relations.leading if len(relations.leading) > 1 else ()
-    for operand in relations.operands:
-        if operand.term.op in ("e", "pi") and (operand.term in bounded or operand in listed):
-            message, help = "this is a constant, and cannot be declared", "choose another letter"
-            raise Unreadable(message, operand.start, operand.end, help=help)
-
-
-def _assignments(relations: RelationList | None) -> tuple[Relation, ...]:
-    """`x = 3, n = L`"""
-    links = _plain(relations)
-    names = {link.left for link in links if link.op == "=" and link.left.op == "variable"}
-    if relations and len(names) < len(links):
-        start, end = relations.operands[0].start, relations.operands[-1].end
-        raise Unreadable("expected one value for each name, as in `x = 3, n = 2`", start, end)
-    return links
-
-
-def _letters(*terms: Term) -> frozenset[str]:
-    """Their variables, with the i and the j of `a_ij`."""
-    names = [x.name for x in subterms(*terms) if x.op == "variable"]
-    indices = {part.args[0].name for part in subterms(*terms) if part.op in RANGED}
-    return frozenset(names).union(*(name.partition("_")[2] for name in names)) - indices
-
-
-class _Claims(NamedTuple):
-    links: tuple[Link, ...]
-    one_sided: frozenset[str] = frozenset()  # a `for all` on these could bind them in the condition alone
-
-
-class _LineBuilder(FieldBuilder):
+class _LineBuilder(SentenceBuilder):
     def declaration(self, children: list[Any]) -> Declaration:
         keyword, relations, sort, bounds = children
         if sort and relations.links:
             raise Unreadable("the sort comes before the bounds, as in `n: integer >= 1`", sort.start, sort.end)
         if sort and (relations.dimension or relations.loose != relations.leading):
             raise Unreadable("a sort follows a list of names, as in `m, n: integer`", sort.start, sort.end)
-        _refuse_two_sorts(sort, relations.reals)
+        refuse_two_sorts(sort, relations.reals)
         _names(relations.loose)
-        _require_variables(relations)
+        require_variables(relations)
         if relations.dimension:
             return self.vector_declaration([keyword, replace(relations, dimension=None), sort, relations.dimension])
         listed = tuple(operand.term for operand in relations.leading) if sort or len(relations.leading) > 1 else ()
@@ -201,7 +105,7 @@ class _LineBuilder(FieldBuilder):
         for op, right in bounds or ():
             links += [Relation(left, op, right) for left in lefts]
             lefts = (right,)
-        stated = _sort(sort)
+        stated = sort_of(sort)
         if not sort and any(operand in relations.loose for operand in relations.reals):
             listed, stated = _names(relations.loose), "real"
         chains = ([x for each in chain for x in each if x in subjects] for chain in relations.links.chains)
@@ -223,7 +127,7 @@ class _LineBuilder(FieldBuilder):
 
     def heading(self, children: list[Any]) -> tuple[str | None, Reference | None]:
         name, _, setting = children or (None, None, None)
-        return _label(name), _reference(setting)
+        return label_of(name), _reference(setting)
 
     def premise(self, children: list[Any]) -> Assertion:
         role, (name, setting), formula, probability = children
@@ -249,7 +153,7 @@ class _LineBuilder(FieldBuilder):
         return children[0]
 
     def condition(self, children: list[Token]) -> Condition:
-        return Condition(_label(children[0]), _unquote(children[1]))
+        return Condition(label_of(children[0]), _unquote(children[1]))
 
     def block(self, children: list[Any]) -> Header:
         token, name, like, setting, limit = children
@@ -261,9 +165,9 @@ class _LineBuilder(FieldBuilder):
         ):
             if given and keyword not in takers:
                 raise Unreadable(f"a {keyword} takes no `{word}`", token.start, name.end)
-        _require_rate(limit, token)
+        require_rate(limit, token)
         model, values = like or (setting, None)
-        return Header(keyword, _label(name), _reference(model), limit, _assignments(values))
+        return Header(keyword, label_of(name), _reference(model), limit, assignments(values))
 
     def likeness(self, children: list[Any]) -> list[Any]:
         return children
@@ -272,11 +176,11 @@ class _LineBuilder(FieldBuilder):
         token, alias = children
         is_file = token.type == "TEXT"
         target = _unquote(token) if is_file else token.value
-        return Import(target, is_file, _label(alias) or PurePosixPath(target).stem)
+        return Import(target, is_file, label_of(alias) or PurePosixPath(target).stem)
 
     def using(self, children: list[Any]) -> Using:
         *names, values = children
-        return Using(tuple(map(_reference, names)), _assignments(values))
+        return Using(tuple(map(_reference, names)), assignments(values))
 
     def hint(self, children: list[Any]) -> tuple[str, Term | None]:
         (hint,) = children
@@ -287,137 +191,6 @@ class _LineBuilder(FieldBuilder):
 
     def chance(self, children: list[Piece]) -> Any:
         return term_of(children[0])
-
-    def comparison(self, children: list[Any]) -> Comparison:
-        (links, one_sided), (every, sort, where) = children[0], children[1] or (None, None, None)
-        at = _assignments(children[2])
-        for name in (each for each in where.operands if _letters(each.term) & one_sided) if where else ():
-            help = "for the whole line, put `for all …:` first; for one side, `assume` that side in a lemma"
-            raise Unreadable("this range may belong to one side only", name.start, name.end, "ambiguous", help)
-        if where and (every or sort or where.loose):
-            return Comparison((_for_all(sort, where, links),), at=at)
-        return Comparison(links, where.complete() if where else (), at)
-
-    def quantified(self, children: list[Any]) -> Comparison:
-        _require_variables(children[2])
-        return Comparison((_for_all(children[1], children[2], children[3].links),))
-
-    def range(self, children: list[Any]) -> tuple[Any, ...]:
-        _require_variables(children[-1])
-        return (None, *children)[-3:]
-
-    def claims(self, children: list[RelationList]) -> _Claims:
-        return _Claims(_stated(children[0]))
-
-    def conditional(self, children: list[Any]) -> _Claims:
-        first, joint, second = children[0].claimed(), children[1].type, children[2].claimed()
-        forwards, backwards = IfThen(first, second), IfThen(second, first)
-        before, after = (_letters(*terms_in(side)) for side in (first, second))
-        if joint == "IFF":
-            return _Claims((forwards, backwards), before ^ after)
-        return _Claims((backwards,), after - before) if joint == "IF" else _Claims((forwards,))
-
-    def bracketed(self, children: list[Any]) -> RelationList:
-        opening, *inner, closing = children
-        require_pair(opening, closing)
-        relations = read_relations(inner)
-        return replace(relations, links=relations.complete(), leading=())
-
-    def eventually(self, children: list[Any]) -> Eventually:
-        return Eventually(_stated(children[0]), children[1])
-
-    def order(self, children: list[Any]) -> Order:
-        left, equals, symbol, right, limit = children
-        if equals.value != "=" and equals.type != "IN":  # `f <= O(g)` says nothing of -f
-            raise Unreadable(f"write `=` before `{symbol.value}(…)`", equals.start, equals.end)
-        return Order(term_of(left), symbol.value, term_of(right), limit)
-
-    def expansion(self, children: list[Any]) -> Order:
-        """`f = g + O(h)`"""
-        left, equals, leading, _, *remainder = children
-        difference = operation("add", left, leading, left, operation("neg", leading, leading, leading))
-        return self.order([difference, equals, *remainder])
-
-    def limit_value(self, children: list[Any]) -> Tends:
-        _, limit, term, equals, value = children
-        require_equals(equals)
-        if limit.variable in subterms(value.term):
-            raise Unreadable("a limit's value cannot mention its variable", value.start, value.end)
-        return self.tends([term, value, limit])
-
-    def equivalent(self, children: list[Any]) -> Order:
-        return Order(term_of(children[0]), "~", term_of(children[1]), children[2])
-
-    def tends(self, children: list[Any]) -> Tends:
-        term, value, limit = children
-        end: Any = _without_side(value).term
-        if is_infinite(end):
-            end = "oo" if end.op == "oo" else "-oo"
-        return Tends(term_of(term), end, limit)
-
-    def free_of(self, children: list[Piece]) -> FreeOf:
-        return FreeOf(term_of(children[0]), name_of(children[1]))
-
-    def holds(self, children: list[Token]) -> Holds:
-        return Holds(_label(children[0]))
-
-    def inclusion(self, children: list[Any]) -> Inclusion:
-        part, relation, whole = children
-        kind = "function" if relation.type == "IN" else "class"
-        return Inclusion(Value(kind, part.names, part.terms), Value("class", whole.names, whole.terms))
-
-    def relations(self, children: list[Any]) -> RelationList:
-        return read_relations(children)
-
-    def approach(self, children: list[Any]) -> Limit:
-        moving, end, side = name_of(children[0]), _without_side(children[1]), children[2]
-        if moving in subterms(end.term) or (side and is_infinite(end.term)):
-            raise Unreadable("expected `oo`, `-oo`, or a fixed point such as `0`, `1+` or `a-`", end.start, end.end)
-        if is_infinite(end.term):
-            return Limit(moving, "oo" if end.term.op == "oo" else "-oo")
-        to: Any = "at" if not side else "+" if set(side.value) & set("+⁺₊") else "-"
-        return Limit(moving, "0+") if to == "+" and end.term is number(0) else Limit(moving, to, end.term)
-
-    def bound(self, children: list[Any]) -> Bound:
-        token, value, where, accuracy, later, limit = children
-        if where and later:
-            raise Unreadable("a bound has one `for`", accuracy.start, accuracy.end)
-        where = where or later
-        phrase: Any = words(token).split()
-        symbol, term = value if isinstance(value, tuple) else (None, term_of(value))
-        if accuracy and "size" not in phrase:
-            raise Unreadable("only a bound on the size holds `at error`", accuracy.start, accuracy.end)
-        if limit and not symbol:
-            raise Unreadable("only a bound in O, Ω or Θ takes `as`", token.start, token.end)
-        if where and where[1]:
-            raise Unreadable("declare the sort with `let`", where[1].start, where[1].end)
-        _require_rate(limit, token)
-        measure: Any = "size" if "size" in phrase else "error"
-        links, every = _plain(where and where[2]), bool(where and where[0])
-        return Bound(phrase[0], measure, phrase[-2], term, symbol, links, term_of(accuracy), limit, every)
-
-    def hidden(self, children: list[Any]) -> tuple[str, Term]:
-        return children[0].value, term_of(children[1])
-
-    def product(self, children: list[Any]) -> Piece:
-        whole = super().product(children)
-        for left, right in pairwise(children):
-            if isinstance(left, Piece) and isinstance(right, Piece):
-                check_factor(SOURCE.get(), left, right)
-        return whole
-
-    def root(self, children: list[Any]) -> Piece:
-        whole, degree = super().root(children), children[1].term
-        is_even = degree.op == "number" and degree.value % 2 != 1
-        return whole if is_even else replace(whole, term=call(ODD_ROOT, whole.term.args[0], degree))
-
-    def curve(self, children: list[Token]) -> Piece:
-        (token,) = children
-        return Piece(call(words(token)), token.start, token.end)
-
-    def error_of(self, children: list[Token]) -> Piece:
-        keyword, name = children
-        return Piece(call(ERROR_OF + _label(name)), keyword.start, name.end)
 
     def remark(self, children: list[Token]) -> Detail:
         return Detail(words(children[0]), _unquote(children[1]))
