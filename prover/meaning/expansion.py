@@ -3,7 +3,6 @@
 import dataclasses
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import partial
 from itertools import chain
 from typing import TypeVar
 
@@ -22,6 +21,7 @@ from prover.kernel.terms import (
     variable,
 )
 from prover.kernel.values import value
+from prover.meaning.captures import expected_captures, tied_parameters
 from prover.meaning.context import Module, Refused
 from prover.meaning.lookalikes import refuse_call
 from prover.meaning.model import ACCURACY, SIZE, Cause, Symbol, all_parts, is_dummy, is_let, is_parameter, is_provided
@@ -29,7 +29,6 @@ from prover.meaning.quantifiers import Quantifier
 from prover.meaning.scopes import Binding, Block, Definition, declared_name
 from prover.meaning.signs import has_sign
 from prover.meaning.subscripts import fixed_despite_subscript, named_after
-from prover.meaning.ties import follows
 from prover.meaning.vectors import COMPONENT, TRANSPOSED, VECTOR, Mismatch, compared, is_vector, without_vectors
 from prover.syntax.errors import MAX_DEFINITION_DEPTH, MAX_TERM_SIZE
 from prover.syntax.formulas import (
@@ -324,39 +323,13 @@ class Expander:
             return body
         values, used = dict(zip(definition.parameters, arguments, strict=True)), set(subterms(body))
         self._refuse_products_of_vectors(use.name, body, values)
-        self._refuse_expected_capture(use.name, body, values)
-        self._refuse_tied_parameter(use.name, body, values)
+        tied = tied_parameters(use.name, body, values, self._block, self._module.program.symbols)
+        for doubt in chain(expected_captures(use.name, body, values), tied):
+            raise self._refuse(use.name, "ambiguous", *doubt)
         # An argument must be defined even if the body ignores it.
         ignored = [x for name, x in values.items() if name not in used and any(t.op not in _TOTAL for t in subterms(x))]
         body = replace(body, values)
         return apply("provided", body, *ignored) if ignored else body
-
-    def _refuse_expected_capture(self, name: str, body: Term, values: Mapping[Term, Term]) -> None:
-        """After `let I(f) = integral(f for x = 0..1)`, a reader would integrate `I(x^2)` over its x."""
-        for binder in (part for part in subterms(body) if part.op in BINDING):
-            index, *ends, inside = binder.args
-            letter, inner = spelling(index.name), set(subterms(inside))
-            # In `I(f, x)` and `D(f, x)`, the argument for x names the variable.
-            namesakes = (argument for x, argument in values.items() if spelling(x.name) == letter)
-            is_slope = binder.op == "derivative"
-            named = subterms(*namesakes) if is_slope or all(spelling(x.name) != letter for x in subterms(*ends)) else ()
-            letters = {spelling(x.name) for x in named if x.op == "variable"} | (set() if is_slope else {letter})
-            for argument in (values[x] for x in inner.intersection(values).difference(subterms(*ends))):
-                is_number = index in inner and argument.op == "variable"
-                if not is_number and any(spelling(x.name) in letters for x in subterms(argument)):
-                    message = f"`{name}` binds its own `{letter}`, and would hold the one in its argument fixed"
-                    raise self._refuse(name, "ambiguous", message, "write it out, or use another letter")
-
-    def _refuse_tied_parameter(self, name: str, body: Term, values: Mapping[Term, Term]) -> None:
-        """After `assume y = x^2`, a reader takes the y of `let f(x) = x + y` to change with the argument."""
-        if all(part.op != "variable" or is_dummy(part.name) for part in subterms(body)):
-            return
-        tied = partial(follows, body=body, block=self._block, symbols=self._module.program.symbols)
-        for x, argument in values.items():
-            outer = self._block.meaning(spelling(x.name))
-            if is_let(outer) and argument is not outer.term and (y := tied(outer.term)):
-                message = f"an equation ties `{spelling(y.name)}` to `{spelling(x.name)}`, but `{name}` holds it fixed"
-                raise self._refuse(name, "ambiguous", message, "define it as a function, or rename the parameter")
 
     def _as_read_here(self, name: str, body: Term) -> Term:
         """A definition's N and ε are those that the line binds. No other name in it may have changed its meaning."""
