@@ -9,7 +9,7 @@ from prover.explain.figures import probability
 from prover.kernel import formulas as fm
 from prover.kernel.formulas import FALSE, Formula
 from prover.kernel.ledger import calls_in, conjuncts
-from prover.kernel.polys import by_key
+from prover.kernel.polys import Poly, by_key, lift
 from prover.kernel.terms import number
 from prover.meaning import curves, propositions
 from prover.meaning.hypotheses import InForce, symbols_in
@@ -25,6 +25,7 @@ from prover.verdicts.book import Book
 from prover.verdicts.evidence import Evidence, Witness
 
 MANY_LINKED, NEAREST = 24, 8  # hypotheses
+SAMPLES = (-1, 0, 1)  # arguments at which `0 < δ(ε) < ε` and its like are tried
 
 
 def _is_arithmetic(f: Formula) -> bool:
@@ -52,7 +53,17 @@ def contradiction(oracle: Oracle, formulas: Sequence[Formula]) -> frozenset[Form
     """Some of the formulas that the kernel finds contradictory. A model is usually quicker to find."""
     if not formulas or isinstance(oracle(Goal((), FALSE, whole=tuple(formulas)), "model"), Witness):
         return None
-    return found.used if isinstance(found := oracle(Goal(tuple(formulas), FALSE), "contradict"), Confirmed) else None
+    if isinstance(found := oracle(Goal(tuple(formulas), FALSE), "contradict"), Confirmed):
+        return found.used
+    for point in SAMPLES if any(f.op == "forall" for f in formulas) else ():
+        sources = {_at(f, lift(point)): f for f in formulas}
+        if isinstance(found := oracle(Goal(tuple(sources), FALSE), "contradict"), Confirmed):
+            return frozenset(sources.get(f, f) for f in found.used)
+    return None
+
+
+def _at(f: Formula, point: Poly) -> Formula:
+    return _at(fm.instance(f.body, {f.bound: point}), point) if f.op == "forall" else f
 
 
 def _only_extend(new: Sequence[Formula], in_force: InForce, oracle: Oracle, withheld: Container[Formula]) -> bool:

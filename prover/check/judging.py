@@ -240,6 +240,8 @@ class _Attempt:
             if not isinstance(found, Witness) and (outside := self._outside(frame.goal, defined, premises)):
                 objection = Objection("undefined", f"it is not defined unless {wording.goal_text(defined)}")
                 return answer._replace(objections=(objection,), model=outside.model)
+        if self._on_curves and (doubts := self._unknown_to_a_model()):
+            return answer._replace(objections=tuple(doubts))
         conditions = [*[defined] * (goal is not frame.goal), *_dimensions(self._node, frame.goal)]
         if evidence := self._counterexample(premises, found, conditions):
             return answer._replace(evidence=evidence, model=evidence.witness and evidence.witness.model)
@@ -249,6 +251,11 @@ class _Attempt:
             excess = Objection("too-large", f"this is too large to check: {found.excess}", "split it into steps")
             return answer._replace(objections=(excess,))
         return answer._replace(left=found.left if isinstance(found, Open) else goal.statement)
+
+    def _unknown_to_a_model(self) -> list[Objection]:
+        """A counterexample would choose freely the curves of a setting that may be a known one by another name."""
+        supposed = (node for node in self._node.scope.mentioning(None) if node.name and about_curves(node.formula))
+        return [*self._carried(list(self._gathering.standing(supposed)))[1], *lookalikes.built_in_target(self._node)]
 
     def _definedness(self) -> Formula:
         """The part of the claim that says that its terms are defined."""

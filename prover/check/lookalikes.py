@@ -28,6 +28,7 @@ from prover.search.premises.goals import Goals, Premise
 from prover.syntax.formulas import Bound, FreeOf
 from prover.syntax.names import home, spelling, written
 from prover.syntax.printer import text
+from prover.syntax.spellings import FUNCTIONS, is_built_in
 
 
 def require_true_constants(goals: Goals, premises: Sequence[Premise]) -> None:
@@ -124,6 +125,15 @@ def hidden_variable(goals: Goals, premises: Sequence[Premise]) -> Objection | No
         message = f"this lemma has a `{name}` of its own, but a premise is about the outer one"
         return Objection("missing-premise", message, f"to restrict the outer `{name}`, write `assume` instead of `let`")
     return None
+
+
+def built_in_target(node: Node) -> Iterator[Objection]:
+    """`target function abs(x)` is a name, about which nothing is known."""
+    target = fields_of(node).get("target")
+    for name in target.names if target and target.kind == "function" else ():
+        if name in FUNCTIONS or is_built_in(name):
+            help = f"for the built-in function, write `function x -> {name}(x)`"
+            yield Objection("ambiguous", f"the target `{name}` is only a name here", help)
 
 
 def require_values_reach(use: Use, beneath: Iterable[Node]) -> None:

@@ -215,7 +215,7 @@ class Sequent:
         general = [x for group in instance.general for x in group]
         if not all(map(self.line.hypotheses.is_variable, (*values, *general))):
             raise Rejected("only a `let` variable can be given a value")
-        rests_on = tuple(self._reliance(entry.line, each, values, general) for each in entry.rests_on)
+        rests_on = tuple(self._reliance(entry, each, values, general) for each in entry.rests_on)
         carried = self._carried(entry, [*values, *general])
         mentioned = both(entry.line.statement, *carried, *entry.line.needs).free
         guards = [fm.integer(v) for x, v in values.items() if x.integer and x in mentioned and not evidently_integer(v)]
@@ -248,21 +248,21 @@ class Sequent:
 
         return [self.read(lasts(h), values) for h in conjuncts(*hypotheses, *line.needs)]
 
-    def _reliance(self, line: Line, old: Reliance, values: Mapping[Atom, Poly], general: list[Atom]) -> Reliance:
+    def _reliance(self, entry: Entry, old: Reliance, values: Mapping[Atom, Poly], general: list[Atom]) -> Reliance:
         new, is_bound = tuple((x, substitute(value, values)) for x, value in old.values), self.line.hypotheses.is_ranged
         pinned = [pair for pair in new if pair[0] not in old.premise.family]
         for x, value in pinned:
-            may_move = () if x in old.premise.pointwise else self._moving if x in old.premise.event else self.exposed
+            may_move = () if x in old.premise.pointwise else self._moving
             is_ranged = x in old.premise.pointwise | old.premise.event and any(map(is_bound, value.free))
             if is_ranged or not value.free.intersection(general) <= set(may_move):
                 raise Rejected(f"a premise holds of one {x}, and not of all")
-        if line.limit:
-            moving = values.get(line.limit.variable, line.limit.variable.poly).free
-            fixed = {y for x, value in old.values if x not in old.premise.family for y in value.free} - {
-                line.limit.variable
-            }
-            if any(values.get(y, y.poly).free & moving for y in fixed):
-                raise Rejected(f"it is a limit in {line.limit.variable}, in which the new variable stays fixed")
+        if limit := entry.line.limit:
+            moving = values.get(limit.variable, limit.variable.poly).free
+            fixed = {y for x, value in old.values if x not in old.premise.family for y in value.free}
+            if any(values.get(y, y.poly).free & moving for y in fixed - {limit.variable}):
+                raise Rejected(f"it is a limit in {limit.variable}, in which the new variable stays fixed")
+            if entry.is_theorem and limit.variable in fixed and not moving <= set(self._moving):
+                raise Rejected(f"it takes a premise to hold all along a limit in {limit.variable}")
         freed = set(general).difference(self.exposed)
         return old._replace(values=tuple((x, EVERY if value.free & freed else value) for x, value in new))
 

@@ -1,5 +1,6 @@
 """The lines that make up a claim: its assumed bounds with their implicit constants, and its `using` lines."""
 
+import unicodedata
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -70,7 +71,8 @@ class UnnamedClaim:
 def _implicit(module: Module, block: Block, claim: Node, name: str) -> Symbol | None:
     letter, subscript = split_letter(name) or (None, "")
     glued = len(subscript) > 1 and subscript.endswith("N")  # `C_1N` is no constant
-    if claim.limit or not letter or letter in _NEVER_IMPLICIT or name in BINDS_BOTH or glued or block.list_of(name):
+    is_own = unicodedata.normalize("NFKC", name) in BINDS_BOTH  # in any font
+    if claim.limit or not letter or letter in _NEVER_IMPLICIT or is_own or glued or block.list_of(name):
         return None
     symbol = module.new_variable(name, "implicit")
     block.names[name] = symbol = module.register(replace(symbol, facts=(Relation(symbol.term, ">", number(0)),)))

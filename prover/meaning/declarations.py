@@ -2,13 +2,12 @@
 
 import re
 from dataclasses import replace
-from typing import cast
 
 from prover.kernel import terms
 from prover.kernel.terms import Term, call, subterms
 from prover.meaning.context import Module, Refused
 from prover.meaning.expansion import Expander
-from prover.meaning.lookalikes import refuse_redefinitions, refuse_value_at_a_point
+from prover.meaning.lookalikes import refuse_glued_names, refuse_redefinitions, refuse_value_at_a_point
 from prover.meaning.model import Cause, Symbol, is_parameter, is_provided, parameter
 from prover.meaning.provided import CHOSEN_BY_THE_THEOREM, check_facts
 from prover.meaning.quantifiers import Quantifier
@@ -119,6 +118,7 @@ class _Declarer:
         parameters = {name: term for subject in subjects for name, term in self._parameters(subject).items()}
         if declaration.keyword == "let" and not parameters:
             subjects += self._other_new_names(subjects)
+        refuse_glued_names(self.module, self.block, self.line, declaration, subjects)
         symbols = {subject.name: self._symbol(subject) for subject in subjects}
         for name, symbol in symbols.items():
             self._name(name, symbol)
@@ -131,14 +131,14 @@ class _Declarer:
             )
         if parameters:
             self._check_parameters(relations, symbols)
-        if parameters and declaration.keyword == "let":
+        if declaration.keyword == "some" and not all(isinstance(link, Relation) for link in relations):
+            raise self.module.refuse(self.line.span, "syntax", "a `some` takes only comparisons and a sort")
+        if parameters:
             quantifier = Quantifier(self.module, self.block, self.line, ())
             new = {symbol.term.name for symbol in symbols.values()}
             relations = tuple(quantifier.for_every_argument(link, new) for link in relations)
         if declaration.keyword == "some":
-            if not all(isinstance(link, Relation) for link in relations):
-                raise self.module.refuse(self.line.span, "syntax", "a `some` takes only comparisons and a sort")
-            check_facts(self.module, self.line.span, cast(tuple[Relation, ...], relations), list(symbols.values()))
+            check_facts(self.module, self.line.span, relations, list(symbols.values()))
         elif not parameters:
             return relations
         facts = {name: self._facts(symbol, relations) for name, symbol in symbols.items()}

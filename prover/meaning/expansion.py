@@ -20,7 +20,7 @@ from prover.kernel.terms import (
     subterms,
     variable,
 )
-from prover.kernel.values import value
+from prover.kernel.values import domain, value
 from prover.meaning.captures import expected_captures, tied_parameters
 from prover.meaning.context import Module, Refused
 from prover.meaning.lookalikes import refuse_call
@@ -28,6 +28,7 @@ from prover.meaning.model import ACCURACY, SIZE, Cause, Symbol, all_parts, is_du
 from prover.meaning.quantifiers import Quantifier
 from prover.meaning.scopes import Binding, Block, Definition, declared_name
 from prover.meaning.signs import has_sign
+from prover.meaning.statements import has_call
 from prover.meaning.subscripts import fixed_despite_subscript, named_after
 from prover.meaning.vectors import COMPONENT, TRANSPOSED, VECTOR, Mismatch, compared, is_vector, without_vectors
 from prover.syntax.errors import MAX_DEFINITION_DEPTH, MAX_TERM_SIZE
@@ -40,7 +41,7 @@ from prover.syntax.formulas import (
     is_quantity,
     map_terms,
 )
-from prover.syntax.names import spelling, split_letter, usually_real
+from prover.syntax.names import spelling, split_letter, usually_integer, usually_real
 from prover.syntax.spellings import CROSS, DOT, FIRST, NORM, ODD_ROOT
 from prover.syntax.statements import Statement
 
@@ -57,6 +58,13 @@ _GAMMA_CALLED = re.compile(r"(?<![\\\w])gamma\(")
 
 def _names_a_vector(meaning: Binding | None) -> bool:
     return isinstance(meaning, Definition) and meaning.term.name == VECTOR and not meaning.parameters
+
+
+def _only_under_a_range(body: Term, values: Mapping[Term, Term]) -> Iterator[Term]:
+    """The parameters that an empty range would leave unused, where that could hide an undefined argument."""
+    ranged = {part: apply("add", *part.args[1:3]) for part in subterms(body) if part.op in RANGED}
+    outside = set(subterms(replace(body, ranged))) if ranged else values
+    yield from (x for x, given in values.items() if x not in outside and not has_call(given) and domain(given))
 
 
 class Expander:
@@ -124,6 +132,7 @@ class Expander:
             raise self._module.refuse(self._line.span, "syntax", str(mismatch), help) from None
 
     def define(self, body: Term, parameters: tuple[Term, ...], scalar: bool = False) -> Definition:
+        self._may_rebind = True
         term = self._number(body) if scalar else self._term(body)
         slots = fold(term, lambda part, inner: sum(inner) + (part in parameters)) if parameters else 0
         measures = self._size, slots, self._depth + 1, self._sum_height
@@ -284,7 +293,8 @@ class Expander:
         if isinstance(meaning, Definition):
             return self._expand(term, meaning)
         stem, _, subscript = name.partition("_")
-        if subscript.strip("0").isdecimal() and (owner := self._block.meaning(stem)) and _names_a_vector(owner):
+        is_index = subscript.strip("0").isdecimal() or (len(subscript) == 1 and usually_integer(subscript))
+        if is_index and (owner := self._block.meaning(stem)) and _names_a_vector(owner):
             message = f"`{name}` is declared by itself, so it would be no component of `{stem}`"
             raise self._refuse(name, "ambiguous", message, "remove its declaration, or rename it")
         if self._bound and "_" in name:
@@ -322,6 +332,7 @@ class Expander:
         if not arguments:
             return body
         values, used = dict(zip(definition.parameters, arguments, strict=True)), set(subterms(body))
+        used -= set(_only_under_a_range(body, values))
         self._refuse_products_of_vectors(use.name, body, values)
         tied = tied_parameters(use.name, body, values, self._block, self._module.program.symbols)
         for doubt in chain(expected_captures(use.name, body, values), tied):

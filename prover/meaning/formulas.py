@@ -6,9 +6,11 @@ from dataclasses import replace
 from prover.findings import Span
 from prover.kernel import terms
 from prover.kernel.terms import Term, call, subterms, variable
+from prover.meaning.classes import fields_of
 from prover.meaning.conditions import term_named, terms_named, words_of
 from prover.meaning.context import Module, Refused
 from prover.meaning.expansion import BINDS_ACCURACY, BINDS_SIZE, Expander
+from prover.meaning.imports import LIBRARY
 from prover.meaning.links import find_label
 from prover.meaning.model import ACCURACY, OWN_LIMITS, SIZE, Node, Symbol, is_let, is_provided
 from prover.meaning.scopes import Block, Definition, symbol_names
@@ -68,10 +70,23 @@ def link_conditions(module: Module, node: Node) -> None:
         meanings = terms_named(condition, block, node)
         return HoldsOf(formula.condition, tuple(meanings), tuple(meanings.values())) if meanings else formula
 
+    for need in (need for need in node.needs if isinstance(need, Holds)):
+        _refuse_foreign_condition(module, node, module.program.conditions[need.condition])
     if node.formula and node.kind != "condition":
         node.formula, node.needs = linked(node.formula), tuple(map(linked, node.needs))
     if not node.broken:
         refuse_needs_of_its_own(module, node, node.span)
+
+
+def _refuse_foreign_condition(module: Module, node: Node, condition: Node) -> None:
+    """Its words are about the variables of its own file, so one that is not declared there would restrict nothing."""
+    if condition.file == node.file or condition.file.startswith(LIBRARY):
+        return
+    said = {spelling(x.name) for x in terms_of((node.formula, *fields_of(node).values()))}
+    for word in said.intersection(words_of(condition)):
+        if is_let(node.scope.block.meaning(word)) and not condition.scope.block.meaning(word):
+            message = f"`{condition.label}` speaks of `{word}`, but not of the one that is declared here"
+            raise module.refuse(node.span, "ambiguous", message, "state the condition in this file")
 
 
 def refuse_needs_of_its_own(module: Module, node: Node, span: Span) -> None:

@@ -22,7 +22,9 @@ def written_factors(statement: ResolvedSentence, symbols: Mapping[str, Symbol]) 
         return []
     moving = (SIZE, ACCURACY, *([statement.limit.variable] if statement.limit else []))
     accuracy = (x for x in terms_of(getattr(statement, "at_error", None)) if spelling(x.name) == "ε")
-    found = dict.fromkeys(all_parts((*_factors_in(term, moving), *accuracy), symbols))
+    ranged = terms_of(statement.range) if isinstance(statement, Bound) and statement.for_all else ()
+    uniform = (x for x in ranged if x.name and not mentions(term, x))  # the d of `O(1) for all d >= 1`
+    found = dict.fromkeys(all_parts((*_factors_in(term, moving), *accuracy, *uniform), symbols))
     return [x for x in found if x.name in symbols and symbols[x.name].kind in ("let", "implicit", "letter")]
 
 
@@ -54,7 +56,7 @@ def _is_scale(term: Term, moving: Moving) -> bool:
 
 
 def _is_shifted(term: Term) -> bool:
-    return term.op == "add" and all(part is SIZE or part.op == "number" for part in term.args)
+    return term.op == "add" and [part for part in term.args if part.op != "number"] == [SIZE]
 
 
 def _is_rate(exponent: Term, moving: Moving) -> bool:

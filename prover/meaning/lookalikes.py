@@ -17,6 +17,7 @@ from prover.syntax.spellings import FUNCTIONS, is_built_in
 from prover.syntax.statements import Declaration, Statement
 
 _ONE_INPUT = re.compile(r"[^\W\d_][0-9]*(?:_(?:[0-9]+|[^\W\d_]))?'*")
+_OPENING = re.compile(r"(?i:^let|^some|,|\band)\s*$")
 _USUAL_INPUTS, _USUAL_CONSTANTS = "xyz", "CcK"
 
 
@@ -52,9 +53,9 @@ def refuse_redefinitions(module: Module, block: Block, line: Statement, declarat
         if left.op in (*FUNCTIONS, *NAMED_FUNCTIONS) and not any(argument.args for argument in left.args):
             help = "for your own function, choose another name; for an equation, write `assume`"
             raise module.refuse(line.span, "ambiguous", f"`{left.op}` is built in, and cannot be defined here", help)
-        if left.op == "call" and not any(part.name for part in subterms(*(each.right for each in equations))):
-            points = [argument.name for argument in left.args] * bool(declaration.sort)
-            refuse_value_at_a_point(module, block, line, left.name, points)
+        if left.op == "call" and declaration.sort:
+            help = "leave the sort out; it would have to hold at every real argument"
+            raise module.refuse(line.span, "ambiguous", f"an equation gives `{left.name}`, so it takes no sort", help)
     for first in [side for side in terms_in(declaration.relations) if side.op != "number"][:1]:
         if (
             first.op == "mul"
@@ -63,6 +64,22 @@ def refuse_redefinitions(module: Module, block: Block, line: Statement, declarat
         ):
             help = "for one variable, write a subscript, as in `Δ_x`; for a product, declare its factors first"
             raise module.refuse(line.span, "ambiguous", "this could be one name, or a product of new ones", help)
+
+
+def refuse_glued_names(
+    module: Module, block: Block, line: Statement, declaration: Declaration, new: list[Term]
+) -> None:
+    """`let 0 <= a(n) <= Cn` would declare a constant Cn. A name that opens a relation is meant as one."""
+    arguments = {x.name for x in subterms(*new) if x not in new or not x.name[1:]}
+    for x in (x for x in new if not x.args and x not in declaration.listed):
+        stem, _, subscript = x.name.partition("_")
+        glued = stem if stem[1:] else subscript * subscript[:1].isdigit()
+        factors = subscripts(f"_{glued}", lambda name: block.meaning(name) or name in arguments)
+        is_opening = _OPENING.search(line.source, 0, line.places.get(x.name, (0, 0))[0])
+        if factors and not is_opening and (x not in declaration.heads or "".join(factors) == stem):
+            help = "for a product, put a space between its factors; for a new name, declare it first"
+            message = f"`{x.name}` would be a new name, and no multiple of `{factors[-1]}`"
+            raise module.refuse(line.span_of_name(x.name), "ambiguous", message, help)
 
 
 def refuse_value_at_a_point(module: Module, block: Block, line: Statement, name: str, points: Collection[str]) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeGuard
 
 from prover.findings import Diagnostic, Span
-from prover.kernel.terms import Term, subterms, variable
-from prover.syntax.formulas import Limit, Link, Sentence, Stage, Value
+from prover.kernel.terms import Term, number, subterms, variable
+from prover.syntax.formulas import Limit, Link, Relation, Sentence, Stage, Value
 from prover.syntax.statements import Document
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # What bounds, stages and the `show` lines of a claim mean by N and ε, in every file.
 SIZE = variable("N#size", integer=True)
 ACCURACY = variable("ε#accuracy")
+WITHIN = {SIZE: Relation(SIZE, ">=", number(1)), ACCURACY: Relation(ACCURACY, ">", number(0))}
 OWN_LIMITS = {SIZE: Limit(SIZE, "oo"), ACCURACY: Limit(ACCURACY, "0+")}
 
 SymbolKind = Literal["let", "some", "implicit", "letter", "bound", "recursive"]

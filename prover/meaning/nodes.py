@@ -13,6 +13,7 @@ from prover.meaning.model import Kind, Node, Use
 from prover.meaning.scopes import Block
 from prover.meaning.settings import find_setting, refuse_other_letters
 from prover.meaning.ties import refuse_ties
+from prover.syntax.formulas import terms_in
 from prover.syntax.restate import restate
 from prover.syntax.statements import Reference, Statement
 
@@ -86,6 +87,10 @@ class Nodes:
                     refuse_zero_accuracy(self.module, node)
                 if node.kind == "claim":
                     refuse_late_definitions(self.module, node)
+        misread = {node for node in self.listed if node.broken and node in node.scope.block.places}
+        for node in self.listed if misread else ():
+            linked = node.scope.about(terms_in((node.formula, node.stages)))
+            node.broken = node.broken or next((each.broken for each in linked if each in misread), None)
         for node in self.listed:
             node.broken = next((part.broken for part in (node, node.setting, node.claim) if part and part.broken), None)
         return self.listed

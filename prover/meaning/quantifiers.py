@@ -30,10 +30,11 @@ from prover.meaning.chains import (
 )
 from prover.meaning.conditions import words_of
 from prover.meaning.context import Module, Refused
-from prover.meaning.model import ACCURACY, SIZE, Cause, Symbol, is_let, is_parameter, quantified
-from prover.meaning.scopes import Block
-from prover.meaning.statements import has_call
+from prover.meaning.model import ACCURACY, SIZE, WITHIN, Cause, Symbol, is_let, is_parameter, quantified
+from prover.meaning.scopes import Block, Definition
+from prover.meaning.statements import has_call, mentions, terms_of
 from prover.meaning.subscripts import fixed_despite_subscript, named_after
+from prover.meaning.vectors import VECTOR
 from prover.syntax.formulas import (
     Bound,
     Comparison,
@@ -81,6 +82,7 @@ class Quantifier:
         spoken_of |= {letter for name in spoken_of for letter in name.partition("_")[2]}
         if explicit and not self._is_premise:
             self._refuse_other_statements(written, names)
+        self._refuse_loose_words(written, spoken_of)
         # A new name that nothing else mentions is a slip, or a word such as the `large` of `for all large n >= 1`.
         may_be_new = {n for n in names if n in spoken_of or (explicit and split_letter(n.rstrip("0123456789")))}
         names = [n for n in names if n not in self.own and (n in may_be_new or self.block.meaning(n))]
@@ -92,7 +94,7 @@ class Quantifier:
         if not self._may_rebind(resolved, bool(explicit)):
             outer = {}
         if self._is_premise:  # a condition may restrict a variable, and cannot be put into a range
-            outer = {x: name for x, name in outer.items() if name not in self._conditioned()}
+            outer = {x: name for x, name in outer.items() if name not in self._conditioned() | self._dimensions()}
         listed = self._listed(written) if explicit and self._is_premise else names if explicit else ()
         arguments = written_arguments(written)
         rebound = {
@@ -100,12 +102,17 @@ class Quantifier:
             for x, name in outer.items()
             if name in listed or (name in arguments and is_argument(x, resolved))
         }
+        for x in (x for x, inner in rebound.items() if x.integer and not inner.integer):
+            if any(part.op == "provided" and mentions(part, x) for part in terms_of(resolved)):
+                message = f"a definition takes `{outer[x]}` to be an integer"
+                raise self.module.refuse(self.line.span_of_name(outer[x]), "ambiguous", message, "use another letter")
         if explicit and self._is_premise:
             self._refuse_pairs(written, resolved, {*new, *(outer[x] for x in rebound)})
         bound = new | {outer[x]: inner for x, inner in rebound.items()}
+        kept = (name for name in names if name not in bound and self._sort(name, written) == "integer")
+        resolved = replace(resolved, range=(*resolved.range, *(Integer(self._outer(name)) for name in kept)))
         if not bound:
-            whole = [Integer(self._outer(name)) for name in names if self._sort(name, written) == "integer"]
-            return Comparison(resolved.links, (*resolved.range, *whole)), {}
+            return Comparison(resolved.links, resolved.range), {}
         self._refuse_subscripts(resolved, bound)
         inherited = [link for x in rebound if self._is_premise for link in self._hypotheses_on(x)]
         rename = partial(terms.replace, mapping=rebound)
@@ -128,6 +135,15 @@ class Quantifier:
             for name in (x.name for x in heads_of(chain) if not self._can_vary(x.name)):
                 self._outer(name)
             yield from (x.name for x in chain[0] if len(chain[0]) > 1 and x.op == "variable" and len(chain) == 2)
+
+    def _refuse_loose_words(self, written: ForAll, spoken_of: Container[str]) -> None:
+        """In `for all n >= 1, odd`, the last word would be a variable that changes nothing."""
+        for name in (x.name for x in written.variables if x.name not in spoken_of):
+            is_letter = name in written.leading and split_letter(name) and not self.block.label(name)
+            if not (is_letter or self.block.meaning(name) or terms.variable(name) in terms_of(written.range)):
+                message = f"`{name}` would be one more variable, and restrict nothing"
+                help = "state it as a relation; a condition goes under `needs`"
+                raise self.module.refuse(self.line.span_of_name(name), "ambiguous", message, help)
 
     def _refuse_other_statements(self, written: ForAll, names: Container[str]) -> None:
         """In `… for all x > 0 and f(0) = 1`, the last relation would be assumed, and not shown."""
@@ -181,6 +197,12 @@ class Quantifier:
         assumed = (node.formula for node in self.block.here().mentioning(None) if isinstance(node.formula, Holds))
         return {word for holds in assumed for word in words_of(self.module.program.conditions[holds.condition])}
 
+    def _dimensions(self) -> set[str]:
+        """Those of the line's vectors, whose components do not change with them."""
+        meanings = (self.block.meaning(name) or self.block.list_of(name) for name in self.line.places)
+        vectors = (part for each in meanings if isinstance(each, Definition) for part in subterms(each.term))
+        return {spelling(x.name) for part in vectors if part.name == VECTOR for x in subterms(part.args[0])}
+
     def refuse_restricted(self, stated: Sentence, resolved: Sentence) -> None:
         """Where a conclusion's `for all` binds nothing anew, its range has to say what is assumed of the variable."""
         if isinstance(stated, Bound) and stated.for_all:
@@ -192,6 +214,7 @@ class Quantifier:
         inner = [link for link in links_of(resolved) if isinstance(link, ForAll)]
         where = [*range_of(resolved), *(link for each in inner for link in each.range)]
         present = set(subterms(*terms_in(resolved)))
+        is_plain = isinstance(resolved, Comparison) and not any(is_quantity(part.name) for part in present)
         descending = [first for _, first in descents(written)]
         rebound = {spelling(x.name) for each in inner for x in each.variables}
         heads = (x for chain in chains_of(written.range)[:1] for x in heads_of(chain))
@@ -200,7 +223,9 @@ class Quantifier:
             if kept in present and kept and kept.integer and self._sort(name, written) == "real":
                 message = f"`{name}` is an integer here, and errors and sizes depend on it"
                 raise self.module.refuse(self.line.span_of_name(name), "ambiguous", message)
-            if name not in rebound and self._is_restricted(name, present, where):
+            within = [WITHIN[x] for x in WITHIN if spelling(x.name) == name and x in present and is_plain]
+            is_narrowed = not all(_follows(link, where) for link in within)
+            if name not in rebound and (is_narrowed or self._is_restricted(name, present, where)):
                 message = f"`{name}` keeps the restrictions of the lines above, so this is not for all {name}"
                 help = "write `for` in the place of `for all`, to mean the values that they allow"
                 raise self.module.refuse(self.line.span_of_name(name), "ambiguous", message, help)

@@ -15,7 +15,7 @@ from prover.kernel.values import as_variable, domain, value
 from prover.meaning import connectives, curves, propositions
 from prover.meaning.classes import stated
 from prover.meaning.connectives import conjunction
-from prover.meaning.model import ACCURACY, OWN_LIMITS, SIZE
+from prover.meaning.model import ACCURACY, OWN_LIMITS, SIZE, WITHIN
 from prover.meaning.relations import (
     NOT_A_MULTIPLE,
     ONE,
@@ -57,8 +57,6 @@ from prover.syntax.formulas import (
     terms_in,
 )
 
-_WITHIN = {SIZE: Relation(SIZE, ">=", ONE), ACCURACY: Relation(ACCURACY, ">", number(0))}
-
 
 def in_limit(limit: Limit, body: Formula) -> Formula:
     if OWN_LIMITS.get(limit.variable, limit) != limit or ("oo" not in limit.to and limit.variable.integer):
@@ -81,14 +79,14 @@ def _for_every_factor(claim: Formula) -> Formula:
 
 
 def _eventually(statement: Eventually | Order | Tends, body: Formula) -> Formula:
-    if any(x is not statement.limit.variable and mentions(statement, x) for x in _WITHIN):
+    if any(x is not statement.limit.variable and mentions(statement, x) for x in WITHIN):
         raise Malformed("in a limit, errors and N go with `as N -> oo`, and sizes and ε with `as ε -> 0+`")
     return in_limit(statement.limit, body)
 
 
 def at_its_point(statement: Comparison) -> tuple[dict[Term, Term], tuple[Link, ...], tuple[Link, ...]]:
     """The values that `at` gives to N and ε, and with these put in, the rest of the range and the relations."""
-    fixed = {at.left: at.right for at in statement.at if at.left in _WITHIN}
+    fixed = {at.left: at.right for at in statement.at if at.left in WITHIN}
     if mentions(tuple(fixed.values()), *fixed):
         raise Malformed("`at` must give N or ε a value that does not mention them")
     parts = (*statement.range, *(at for at in statement.at if at.left not in fixed)), statement.links
@@ -154,9 +152,9 @@ class Meaning(Relations):
         admissible = [*domain(*fixed.values()), *(nonnegative(p) for p in margins if not p.evidently_nonnegative())]
         if SIZE in fixed and not fn.evidently_integer(size := value(fixed[SIZE])):
             admissible.append(fm.integer(size))
-        own = [x for x in _WITHIN if mentions((where, links), x)]
+        own = [x for x in WITHIN if mentions((where, links), x)]
         inherited = self.inherited_by_both if len(own) == 2 else [f for x in own for f in self._range_of(x)]
-        guards = [*self._guards([*(_WITHIN[x] for x in own), *where]), *inherited]
+        guards = [*self._guards([*(WITHIN[x] for x in own), *where]), *inherited]
         result = given(guards, conjunction([*admissible, self.links(links)]))
         for x in own:
             result = fm.forall(as_variable(x), result)
@@ -204,7 +202,7 @@ class Meaning(Relations):
         else:
             point = bound.at_error or ACCURACY
             curve, accuracy = self.size_at(bound.side, upper, point)
-            ranges = bound.hidden or mentions(bound.term, *_WITHIN) or level.free & accuracy.free
+            ranges = bound.hidden or mentions(bound.term, *WITHIN) or level.free & accuracy.free
             cap = fn.maximum(level, value(ONE)) if self.on_trust and ranges else level
             claim = curve.reaches(accuracy, cap) if upper else curve.needs(accuracy, level)
             guards, defined = [], [*defined, *self.defined(point)]
@@ -223,7 +221,7 @@ class Meaning(Relations):
     def _throughout(self, bound: Bound, claim: Formula, guards: list[Formula]) -> Formula:
         """In a goal, the range on other variables is a hypothesis, and on the moving one it has to last."""
         limit = limit_of(bound)
-        apart = [link for link in bound.range if self.as_goal and not mentions(link, *_WITHIN)]
+        apart = [link for link in bound.range if self.as_goal and not mentions(link, *WITHIN)]
         lasting = [link for link in apart if limit and mentions(link, limit.variable)]
         inhabited = self._not_empty(bound, limit) if self.as_goal and limit else []
         rest = replace(bound, range=tuple(link for link in bound.range if link not in apart))
@@ -236,7 +234,7 @@ class Meaning(Relations):
         """That the limit takes no lower end of the range of N or ε above an upper one."""
         own = SIZE if mentions(bound, SIZE) else ACCURACY
         x, moving = as_variable(own), as_variable(limit.variable)
-        guards = conjuncts(*self._guards([_WITHIN[own], *bound.range]), *self._range_of(own))
+        guards = conjuncts(*self._guards([WITHIN[own], *bound.range]), *self._range_of(own))
         margins = [f.poly for f in guards if f.op in ("positive", "nonnegative") and x in f.free]
         lows, highs = ([end for p in margins if x not in (end := x.poly - p * side).free] for side in (1, -1))
         if any(moving in p.free and x in (x.poly - p).free & (x.poly + p).free for p in margins if len(p.terms) > 1):
@@ -254,7 +252,7 @@ class Meaning(Relations):
         is_uniform = ranged and (growing or not mentions(bound.term, x))
         says_eventually = (bound.hidden and not is_uniform) or (bound.limit and not growing)
         if not says_eventually and (ranged or x is SIZE):
-            return fm.forall(as_variable(x), given([*self._guards([_WITHIN[x]]), *guards], claim))
+            return fm.forall(as_variable(x), given([*self._guards([WITHIN[x]]), *guards], claim))
         lasting = [f for f in conjuncts(*guards) if self.as_goal and (as_variable(x) in f.free or f in signs)]
         return in_limit(
             OWN_LIMITS[x], given([f for f in conjuncts(*guards) if f not in lasting], both(*lasting, claim))

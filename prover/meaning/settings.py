@@ -36,7 +36,7 @@ from prover.syntax.statements import Field, Header, Reference, Statement
 # These mean the same in every file.
 ACTIVATIONS = frozenset({"step", "abs", "leaky_relu", "exp", "elu", "gaussian", *NAMED_FUNCTIONS}) - {"gamma"}
 _LEBESGUE = re.compile(r"(?i:(?:leb(?:esgue)?|vol(?:ume)?)(?:_[dn]|_\d+|_measure)?)|(?:d[r-zθωξ](?:_?\d)?)+")
-_NO_PROBABILITY = re.compile(r"(?i:leb|vol|count).*|d[r-zθωξ](?:_.*)?|dλ.*|[ℝRΩ]")
+_NO_PROBABILITY = re.compile(r"(?i:leb|vol|count).*|d[r-zθωξASV](?:_.*)?|dλ.*|[ℝRΩ]")
 _MEANS = ("L1", "L2", "squared L2")
 _SYNONYMS = {"logistic": "sigmoid", "threshold": "step", "heaviside": "step", "swish": "silu", "atan": "arctan"}
 

@@ -19,6 +19,7 @@ _SHORT_WORDS = re.compile(
     "std|var|abs|rel|reg|emp|pop|lin|act|dim|mod|add|bad|odd|exp|log|sum|gap|top|ref|ini|fin|pos|neg|val|lim|cut"
 )
 _VOWELS = frozenset("aeiou")
+_LONGEST_PART = 12  # of a subscript that is several names, as in `C_{d_in d_out}`
 
 
 def subscripts(name: str, is_known: Callable[[str], object]) -> list[str]:
@@ -29,7 +30,8 @@ def subscripts(name: str, is_known: Callable[[str], object]) -> list[str]:
     letters = [letter for letter in subscript if letter.isalpha()]
     is_spoken = len(letters) > 3 and subscript.isascii() and not _VOWELS.isdisjoint(subscript.lower())
     is_word = not all(map(is_known, letters)) and (is_spoken or _SHORT_WORDS.fullmatch("".join(letters)))
-    return [] if is_word else list(filter(is_known, letters))
+    longer = (subscript[at : at + n] for at in range(len(subscript) - 1) for n in range(2, _LONGEST_PART))
+    return list(dict.fromkeys(filter(is_known, (*(() if is_word else letters), *longer))))
 
 
 def named_after(name: str, arguments: Iterable[Term], block: Block, bound: Container[str] = ()) -> list[str]:

@@ -8,32 +8,49 @@ from prover.meaning.classes import fields_of
 from prover.meaning.context import Module
 from prover.meaning.model import Node, Symbol, all_parts, is_let, is_quantified
 from prover.meaning.scopes import Block, Scope
-from prover.syntax.formulas import Comparison, Either, ForAll, IfThen, Link, Relation, terms_in
+from prover.meaning.statements import mentions
+from prover.syntax.formulas import (
+    Bound,
+    Comparison,
+    Either,
+    Eventually,
+    ForAll,
+    IfThen,
+    Link,
+    Relation,
+    links_of,
+    range_of,
+    terms_in,
+)
 from prover.syntax.names import spelling, written
 
 _DEFINE_IT = "define that variable, as in `let y = x^2`, or declare a function, as in `let y(x): real`"
 
 
 def refuse_ties(module: Module, node: Node) -> None:
-    parts = all_parts(terms_in(node.formula), module.program.symbols)
-    stated = node.formula if isinstance(node.formula, Comparison) else Comparison(())
+    parts = all_parts(terms_in((node.formula, node.needs, node.probability, node.stages)), module.program.symbols)
+    stated = (each for each in (node.formula, *node.needs) if isinstance(each, Comparison | Eventually | Bound))
+    links = (link for each in stated for link in (*range_of(each), *getattr(each, "at", ()), *links_of(each)))
+    own = [tie for tie in _equations(links) if not _differentiates(tie)]
     for index, x, body in (part.args for part in parts if part.op == "derivative"):
         if node.kind != "show" and index not in subterms(body) and any(part.name for part in subterms(body)):
             message = f"nothing in this derivative depends on `{written(index.name)}`, so it would be 0"
             raise module.refuse(node.span, "ambiguous", message, _DEFINE_IT)
         if x.op == "variable":
-            own = (tie for tie in _equations((*stated.range, *stated.at, *stated.links)) if not _differentiates(tie))
             # `for x = -b/(2 a)` only says where the derivative is taken.
             ties = (t for t in own if t.left is not x or t.right.op == "variable" or index not in subterms(body))
             _refuse_tie(module, node, x, body, ties, "derivative")
         if is_quantified(x.name) and is_let(hidden := node.scope.block.meaning(spelling(x.name))):
             _refuse_tie(module, node, hidden.term, body, (), "derivative")
+
     binders = [(part.args[0], part.args[-1], "operator") for part in parts if part.op in RANGED]
     if (target := fields_of(node).get("target")) and target.kind == "function" and not target.names:
         binders += [(each, target.terms[-1], "target") for each in target.terms[:-1]]
     for index, body, what in binders:
-        if is_let(hidden := node.scope.block.meaning(spelling(index.name))):
-            _refuse_tie(module, node, hidden.term, body, _equations(stated.range), what)
+        letter, beside = spelling(index.name), [tie for tie in own if not mentions(tie, index)]
+        namesakes = [x for x in parts if is_quantified(x.name) and spelling(x.name) == letter]
+        for x in namesakes + ([hidden.term] if is_let(hidden := node.scope.block.meaning(letter)) else []):
+            _refuse_tie(module, node, x, body, beside, what)
 
 
 def follows(x: Term, body: Term, block: Block, symbols: Mapping[str, Symbol]) -> Term | None:

@@ -4,6 +4,7 @@ A vector is its dimension and the formula of its component at INDEX. So `norm(u 
 sqrt(sum((u(i) + 2 v(i))^2 for i = 1..d)).
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from prover.kernel.functions import evidently_integer
@@ -88,12 +89,12 @@ def _of_vectors(term: Term, parts: list[_Value], vectors: list[tuple[Term, _Valu
         return _Value(replace(component, {INDEX: inner[1]}))
     if only_first and term.name == TRANSPOSED:
         return _Value(component, dimension, not is_row)
+    if term.op == "mul" and any(left.dimension and _may_be_an_index(right) for left, right in pairwise(parts)):
+        raise Mismatch("this could be a component: put a factor before the vector, or index each vector by its name")
     if len(vectors) == 2 and (term.name == DOT or term.op == "mul") and not vectors[1][1].is_row:
         product = _over("sum", dimension, apply("mul", component, vectors[1][1].term))
         scalars = [part.term for part in parts if not part.dimension]
         return _Value(apply("mul", *scalars, product) if scalars else product)
-    if term.op == "mul" and parts[-2].dimension and inner[-1].op == "add" and _may_be_an_index(inner[-1]):
-        raise Mismatch("this could be a component: put a factor before the vector, or index each vector by its name")
     allowed = {
         "add": len(vectors) == len(parts),
         "mul": len(vectors) == 1,
@@ -105,8 +106,8 @@ def _of_vectors(term: Term, parts: list[_Value], vectors: list[tuple[Term, _Valu
     return _Value(rebuilt(term, inner), dimension, any(part.is_row for part in parts))
 
 
-def _may_be_an_index(term: Term) -> bool:
-    return all(x.integer for x in value(term).free)
+def _may_be_an_index(factor: _Value) -> bool:
+    return not factor.dimension and factor.term.op == "add" and all(x.integer for x in value(factor.term).free)
 
 
 def _over(op: str, dimension: Term, body: Term) -> Term:

@@ -12,8 +12,8 @@ from prover.syntax.scanner import Token
 
 Factor = tuple[Token | None, Piece]  # with the `*` or `/` before it, if there is one
 
-_SUMMANDS_IN_SIGHT = 8  # after an operator; looking at all would take quadratic time
 _ENDS, _LETTER = re.compile(r"[\s.$]*(?:$|#|for|using)"), re.compile(r"[^\W\d]")
+_SPACED = re.compile(r"\s(?:\\(?:left|[bB]igg?l?))?$")
 _LOGARITHMS = ("log", "log2", "log10")
 _WAVES = ("sin", "cos", "tan", "cot", "sec", "csc")
 _END_AN_ARGUMENT = (*_LOGARITHMS, *_WAVES, *(f"{name}h" for name in _WAVES))
@@ -40,36 +40,41 @@ def check_product(source: str, factors: Sequence[Factor]) -> None:
 
 def check_sum(source: str, summands: Sequence[Piece]) -> None:
     """`\\sup_{x \\in [0, 1]} x - x^2`"""
+    last_places: dict[str, int] = {}
     for place, summand in enumerate(summands[:-1], 1):
         while summand.parts and summand.parts[-1].end == summand.end:
             if summand.shape == "open-ended":
-                _check_reach(source, summand, summands[place : place + _SUMMANDS_IN_SIGHT])
+                last_places = last_places or {x: at for at, each in enumerate(summands) for x in _letters(each.term)}
+                if (last := last_places.get(summand.parts[0].term.name, 0)) >= place:
+                    _check_reach(source, summand, summands[last : last + 1])
             summand = summand.parts[-1]
 
 
 def _check_reach(source: str, operator: Piece, following: Sequence[Piece]) -> None:
-    if any(_mentions(each.term, operator.parts[0].term.name) for each in following):
+    if any(operator.parts[0].term.name in _letters(each.term) for each in following):
         body, rest = operator.parts[-1], source[operator.end : following[-1].end]
         inside = f"{source[operator.start : body.start]}({_text(source, body)}{rest})"
         raise ambiguous(source, operator.start, following[-1].end, inside, f"({_text(source, operator)}){rest}")
 
 
-def _mentions(term: Term, index: str) -> bool:
-    def is_free(part: Term, below: list[bool]) -> bool:
-        if part.op in RANGED and part.args[0].name == index:
-            return any(below[1:3])
-        subscript = part.name.partition("_")[2]
-        return any(below) or index in (part.name, subscript, *subscript * (len(subscript) < 3))
+def _letters(term: Term) -> set[str]:
+    """The names that are free in it, with those in its subscripts."""
 
-    return fold(term, is_free)
+    def free(part: Term, below: list[set[str]]) -> set[str]:
+        if part.op in RANGED:
+            return below[1] | below[2] | (below[3] - {part.args[0].name})
+        subscript = part.name.partition("_")[2]
+        return {part.name, subscript, *subscript * (len(subscript) < 3)}.union(*below)
+
+    return fold(term, free)
 
 
 def check_bare_call(source: str, head: Token, argument: Piece) -> None:
-    """`√x^2`"""
-    if head.value == "sqrt" and argument.shape == "power":
+    """`√x^2` and `log log(n)^2`"""
+    if argument.shape == "power" and (head.value == "sqrt" or argument.parts[0].shape == "call"):
         base = argument.parts[0]
         power = source[base.end : argument.end]
-        root = f"sqrt({_text(source, base)}"
+        root = f"{head.value}({_text(source, base)}"
         raise ambiguous(source, head.start, argument.end, f"{root}{power})", f"{root}){power}")
 
 
@@ -88,7 +93,7 @@ def check_power(source: str, base: Piece, exponent: Piece) -> None:
     if base.shape == "call" and (base.function in _END_AN_ARGUMENT or _is_braced(source, base)):
         group, power = base.parts[0], source[base.end : exponent.end]
         is_law = base.function in _LOGARITHMS and group.term.op == "add" and not is_constant(exponent.term)
-        if group.bracket == "{" or source[group.start - 1] == " " or (is_law and "\\" in first):
+        if group.bracket == "{" or _SPACED.search(source, base.start, group.start) or (is_law and "\\" in first):
             inside = f"{source[base.start : group.start].rstrip()}({_text(source, group)}{power})"
             raise ambiguous(source, base.start, exponent.end, f"({first}){power}", inside)
 

@@ -14,6 +14,7 @@ from prover.syntax.ambiguity import (
     check_product,
     check_quotient,
     check_sum,
+    is_constant,
     is_in_round_brackets,
 )
 from prover.syntax.driver import Driver
@@ -64,7 +65,7 @@ def _marked(operand: Piece, mark: Token) -> Piece:
     term = single(operand).term
     if mark.value == "factorial":
         check_factorial(SOURCE.get(), operand, mark.end)
-    elif operand.shape == "number" and SOURCE.get()[mark.start] == "^":
+    elif operand.shape == "number" and SOURCE.get()[operand.start - 1] + SOURCE.get()[mark.start] != "^_":  # `(x)^2_+`
         help = "write the limit out, as in `f(x) -> 1 as x -> 0+`"
         raise Unreadable("this could be the side of a limit", mark.start, mark.end, "ambiguous", help)
     marked = apply("factorial", term) if mark.value == "factorial" else apply("max", term, number(0))
@@ -148,7 +149,8 @@ class ExpressionBuilder(RangeBuilder):
             return single(base)
         exponent = tail[0]
         mark = SOURCE.get()[exponent.parts[0].end : exponent.end].strip() if exponent.shape == "postfix" else ""
-        if mark.startswith("_") and exponent.parts[0].bracket != "(":  # `(x)^k_+` is typeset as `(x)_+^k`
+        is_on_base = mark.startswith("_") and exponent.parts[0].bracket not in ("(", "[") and not is_constant(base.term)
+        if is_on_base:  # `(x)^k_+` is typeset as `(x)_+^k`
             base, exponent = _marked(base, Token("POSTFIX", mark, exponent.start, exponent.end)), exponent.parts[0]
         check_power(SOURCE.get(), base, exponent)
         return piece(apply("pow", single(base).term, single(exponent).term), base, tail[0], "power", base, exponent)

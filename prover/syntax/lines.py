@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import PurePosixPath
+from string import digits
 from typing import Any, Literal
 
 from prover.kernel.terms import Term
@@ -18,9 +19,10 @@ from prover.syntax.formulas import (
     Relation,
     Stage,
 )
+from prover.syntax.names import split_letter
 from prover.syntax.pieces import SOURCE, Piece, name_of
 from prover.syntax.ranges import matrices
-from prover.syntax.relations import comparator, read_relations, stands_alone
+from prover.syntax.relations import RelationList, comparator, read_relations, stands_alone
 from prover.syntax.scanner import Scanner, Token
 from prover.syntax.sentences import (
     SentenceBuilder,
@@ -86,6 +88,15 @@ def _names(operands: tuple[Piece, ...]) -> tuple[Term, ...]:
     return tuple(operand.term for operand in operands)
 
 
+def _refuse_adjectives(relations: RelationList) -> None:
+    """`let n >= 1, even` would declare a variable named even."""
+    loose = (name for name in relations.loose if name.variable and name not in relations.reals)
+    spelt_out = [name for name in loose if not split_letter(name.term.name.rstrip(digits))]
+    for word in spelt_out[:1] if len(spelt_out) < len(relations.operands) else ():
+        help = "state it as a relation; for a variable, give it a sort or a bound"
+        raise Unreadable("this word would be one more variable", word.start, word.end, "ambiguous", help)
+
+
 class _LineBuilder(SentenceBuilder):
     def declaration(self, children: list[Any]) -> Declaration:
         keyword, relations, sort, bounds = children
@@ -96,6 +107,8 @@ class _LineBuilder(SentenceBuilder):
         refuse_two_sorts(sort, relations.reals)
         _names(relations.loose)
         require_variables(relations)
+        if not sort and not relations.dimension:
+            _refuse_adjectives(relations)
         if relations.dimension:
             return self.vector_declaration([keyword, replace(relations, dimension=None), sort, relations.dimension])
         listed = tuple(operand.term for operand in relations.leading) if sort or len(relations.leading) > 1 else ()
@@ -196,10 +209,14 @@ class _LineBuilder(SentenceBuilder):
         return Detail(words(children[0]), _unquote(children[1]))
 
     def needs(self, children: list[Any]) -> Needs:
-        return Needs(tuple(children))
+        needs = children[::2]
+        for before, joint, after in zip(needs, children[1::2], needs[1:], strict=False):
+            if isinstance(before, list) and isinstance(after, list):  # `0 < p, q < 1` is no less doubtful here
+                read_relations([*before, joint, *after]).claimed()
+        return Needs(tuple(Comparison(read_relations(n).links) if isinstance(n, list) else n for n in needs))
 
-    def links(self, children: list[Any]) -> Comparison:
-        return Comparison(read_relations(children).links)
+    def links(self, children: list[Any]) -> list[Any]:
+        return children
 
     def chance_line(self, children: list[Term]) -> Chance:
         return Chance(children[0])

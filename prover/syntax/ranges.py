@@ -63,7 +63,8 @@ def _over(operator: Token, span: _Span, body: Piece, end: Piece | Token) -> Piec
     if op in _OVER_INTEGERS and span.kind not in ("between", "strict"):
         refuse_descent(span.first, span.last)
     reads_as_integer = usually_integer(name_of(span.index).name)
-    reads_as_real = span.kind in ("between", "strict") or (span.kind == "either" and usually_real(span.index.term.name))
+    looks_real = last is number(1) or usually_real(span.index.term.name)
+    reads_as_real = span.kind in ("between", "strict") or (span.kind == "either" and looks_real)
     if (op in ("max", "min") and reads_as_real and not reads_as_integer) or (
         op in ("sup", "inf") and span.kind != "interval" and reads_as_integer
     ):

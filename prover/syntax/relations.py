@@ -86,7 +86,8 @@ def read_relations(children: list[Any]) -> RelationList:
     options = [_conjunction(children[left + 1 : right]) for left, right in pairwise([-1, *joints, len(children)])]
     operands = tuple(operand for option in options for operand in option.operands)
     either = _with_chains([Either(tuple(option.complete() for option in options))], options)
-    return RelationList(either, operands, (), ())
+    reals = tuple(operand for option in options for operand in option.reals)
+    return RelationList(either, operands, (), (), None, reals, next((o.doubt for o in options if o.doubt), None))
 
 
 def _with_chains(links: Iterable[Link], parts: Sequence["_Chain | RelationList"]) -> Links:
@@ -166,6 +167,7 @@ def _conjunction(children: list[Any]) -> RelationList:
     dimension = spaces[0].members[0] if spaces else None
     real = (chain for chain in chains if chain.within and chain.within.of_reals and not dimension)
     reals = tuple(operand for chain in real for operand in chain.lists[0] if stands_alone(operand))
+    reals += tuple(operand for part in parts if isinstance(part, RelationList) for operand in part.reals)
     return RelationList(_with_chains(links, parts), tuple(operands), leading, loose, dimension, reals, doubt)
 
 

@@ -202,9 +202,10 @@ class Scanner:
             raise Unreadable("this number has a second point", start, end + 2)
         if self.text[end : end + 2] == "!=":
             raise ambiguous(self.text, start, end + 2, f"{match[0]}! =", f"{match[0]} !=")
-        if match["scale"] and not match["scale"].isdigit() and self._may_hold_a_letter(match):
+        if match["scale"] and self._may_hold_a_letter(match):
             factor, letter, scale = re.split("([eE])", match[0])
-            raise ambiguous(self.text, start, end, f"{factor} * 10^({scale})", f"{factor} {letter} {scale}")
+            rest = scale if scale.isdigit() else f" {scale}"
+            raise ambiguous(self.text, start, end, f"{factor} * 10^({scale})", f"{factor} {letter}{rest}")
         if self._is_tex and self.last.value in ("^", "_") and len(match[0]) > 1 and self._touches(end):
             raise ambiguous(self.text, start, end, f"{{{match[0]}}}", f"{{{match[0][0]}}} {match[0][1:]}")
         if rest := _DIGIT_COMMA.match(self.text, end):
@@ -212,7 +213,9 @@ class Scanner:
         return self.take("NUMBER", match[0], end)
 
     def _may_hold_a_letter(self, numeral: re.Match[str]) -> bool:
-        """`2e-1`, `2e+3`, in LaTeX `2e-3`, and `2E-3` where E is declared. Nobody writes 1e for e."""
+        """`2e-1`, `2e+3`, in LaTeX `2e-3`, `2E-3` beside E, and `2e1` beside e1. Nobody writes 1e for e."""
+        if numeral["scale"].isdigit():
+            return self._takes_arguments(numeral[0].lstrip("0123456789.")) is not None
         if "E" in numeral[0]:
             return self._takes_arguments("E") is not None
         return not numeral[0].startswith("1e") and (self._is_tex or bool(re.fullmatch(r"-1|\+.", numeral["scale"])))
@@ -241,7 +244,7 @@ class Scanner:
             return self._symbol(match[0], end)
         plain = word.removeprefix("\\").lower()
         following = self._after(end)
-        is_product = word == "LN" or (word == "Ln" and self._takes_arguments("L") is not None)
+        is_product = word in ("LN", "lN") or (word == "Ln" and self._takes_arguments("L") is not None)
         if not module and plain in FUNCTIONS and not is_product:
             if word == r"\sqrt":
                 self._brackets[-1].tex_arguments = 1 + (following == "[")
@@ -293,7 +296,8 @@ class Scanner:
         if not (1 < len(word) <= _LONGEST_RUN and word.isalpha()) or word in _WORDS or canonical(word) != word:
             return False
         suffix = found[0] if (found := _SUBSCRIPT.match(self.text, end)) else ""
-        being_declared = _DECLARATION.match(self.text) and len(self._brackets) == 1
+        opens_a_relation = self.last.type in ("DECLARE", "COMMA", "AND") and len(self._brackets) == 1
+        being_declared = opens_a_relation and _DECLARATION.match(self.text)
         if being_declared or self._takes_arguments(canonical(word + suffix)) is not None:
             return False
         known = [letter == "e" or self._takes_arguments(letter) is not None for letter in word]

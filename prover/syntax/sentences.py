@@ -45,8 +45,19 @@ def _plain(relations: RelationList | None) -> tuple[Relation, ...]:
     return relations.plain() if relations else ()
 
 
+def _is_conclusion() -> bool:
+    return SOURCE.get()[:4].lower() == "show"
+
+
 def _stated(relations: RelationList) -> tuple[Link, ...]:
-    return relations.claimed() if SOURCE.get()[:4].lower() == "show" else relations.complete()
+    return relations.claimed() if _is_conclusion() else relations.complete()
+
+
+def _check_range(where: RelationList) -> None:
+    """The less that the range of a premise says, the more does the premise."""
+    require_variables(where)
+    if where.doubt and not _is_conclusion():
+        raise where.doubt
 
 
 def sort_of(token: Token | None) -> Any:
@@ -128,6 +139,11 @@ class SentenceBuilder(FieldBuilder):
     def comparison(self, children: list[Any]) -> Comparison:
         (links, one_sided), (every, sort, where) = children[0], children[1] or (None, None, None)
         at = assignments(children[2])
+        if any(each.left in subterms(each.right) for each in at):
+            place = children[2].operands[0]
+            raise Unreadable("`at` must give this a value that does not mention it", place.start, place.end)
+        if at and not where and not _is_conclusion():  # in a premise, `at x = 1` is `for x = 1`
+            at, where = (), children[2]
         for name in (each for each in where.operands if _letters(each.term) & one_sided) if where else ():
             help = "for the whole line, put `for all …:` first; for one side, `assume` that side in a lemma"
             raise Unreadable("this range may belong to one side only", name.start, name.end, "ambiguous", help)
@@ -136,11 +152,11 @@ class SentenceBuilder(FieldBuilder):
         return Comparison(links, where.complete() if where else (), at)
 
     def quantified(self, children: list[Any]) -> Comparison:
-        require_variables(children[2])
+        _check_range(children[2])
         return Comparison((_for_all(children[1], children[2], children[3].links),))
 
     def range(self, children: list[Any]) -> tuple[Any, ...]:
-        require_variables(children[-1])
+        _check_range(children[-1])
         return (None, *children)[-3:]
 
     def claims(self, children: list[RelationList]) -> _Claims:

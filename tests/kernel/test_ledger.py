@@ -417,11 +417,21 @@ def test_the_moving_variable_is_exposed_and_no_constant_is(user, exposed):
         Ledger().sequent(user, exposed)
 
 
-def test_a_bound_holds_for_all_values_only_of_a_curve_that_varies_with_them():
+def test_a_bound_holds_for_all_values_only_of_the_variable_of_a_limit():
     ledger = ledger_with(line(at_most(error(), D)), ONE_PROBLEM)
-    with pytest.raises(Rejected, match="and not of all"):
-        said(ledger, use("premise", d))
-    assert said(ledger, use("premise", d), exposed=(d,)) is forall(d, at_most(error(D), D))
+    for exposed in ((), (d,)):
+        with pytest.raises(Rejected, match="and not of all"):
+            said(ledger, use("premise", d), exposed=exposed)
+    assert said(ledger, use("premise", d), line(limit=growing(d)), (d,)) is forall(d, at_most(error(D), D))
+
+
+def test_what_moved_a_premise_along_a_limit_serves_only_that_limit():
+    ledger, claim = ledger_with(line(at_most(C, D)), ONE_PROBLEM), forall(d, at_most(C, D))
+    prove(ledger, line(claim, limit=growing(d)), steps.assume(claim), exposed=(d,), instances=(use("premise", d),))
+    assert said(ledger, use("theorem"), line(limit=growing(d)), (d,)) is claim
+    for user, exposed in ((line(), (d,)), (line(limit=growing(x)), (x, d))):
+        with pytest.raises(Rejected, match="all along a limit"):
+            said(ledger, use("theorem"), user, exposed)
 
 
 def test_a_limit_moves_its_curves():

@@ -169,7 +169,7 @@ def test_a_statement(words):
         *("deep upper bound O(N) as N -> 0+", "deep size upper bound O(1) as ε -> oo"),
         *("deep size + 1 <= p", "deep size != p", "deep size deep size <= p", "deep size <= shallow error at N = 1"),
         *("deep size shallow size <= p", "deep size -> 1 as ε -> 0+", "deep size ~ 1/ε as ε -> 0+"),
-        *("deep error <= p at N = 2 N", "eventually deep error < 1 as d -> oo", "d -> d as d -> oo"),
+        *("deep error <= p at N = 2 ε, ε = 1/N", "eventually deep error < 1 as d -> oo", "d -> d as d -> oo"),
     ],
 )
 def test_these_have_no_meaning(words):
