@@ -46,6 +46,7 @@ def with_advice(objection: Objection, goals: Goals, answer: Answer) -> Objection
         return objection
     message, fixes = objection.message, list[Fix]()
     hints = [
+        objection.help,
         *_fixed_constant(goals, statement),
         budgets.shares(goals, answer.premises),
         budgets.cheapest_split(goals, answer.premises),

@@ -19,6 +19,7 @@ from prover.kernel.values import domain, value
 from prover.meaning.classes import fields_of
 from prover.meaning.lines import statement_of
 from prover.meaning.model import ACCURACY, OWN_LIMITS, Cause, Node, Use, is_input
+from prover.meaning.scopes import symbol_names
 from prover.meaning.statements import Separation, about_curves, composition_terms, limit_of, terms_of
 from prover.meaning.uses import named_premises
 from prover.search.premises import oracle
@@ -131,7 +132,14 @@ def _stated_plainly(node: Node, answer: Answer, values: dict[str, str]) -> Itera
             message, link = "it does not follow: the premises hold and it fails", " with"
         else:
             message, link = "it is false", " at"
-        yield Objection("refuted", f"{message}{link} {at}" if at else message)
+        yield Objection("refuted", f"{message}{link} {at}" if at else message, _unnamed_citations(node))
+
+
+def _unnamed_citations(node: Node) -> str:
+    named, names = {use.node for use in named_premises(node)}, symbol_names(terms_in(node.formula))
+    lists = (block.cited_on.get(name, ()) for block in node.scope.block.outwards() for name in sorted(names))
+    cited = next((each for above in lists for each in above if each.span < node.span and each not in named), None)
+    return f"a citation counts only where it is named, as in `using {cited.label}`" if cited else ""
 
 
 def _diagnostic(node: Node, objection: Objection) -> Diagnostic:

@@ -10,6 +10,7 @@ from prover.meaning.model import ACCURACY, Node, is_let
 from prover.meaning.signs import has_sign, ordered
 from prover.meaning.statements import has_call, mentions, terms_of
 from prover.syntax.formulas import (
+    Bound,
     Comparison,
     Either,
     Eventually,
@@ -63,6 +64,7 @@ def refuse_zero_accuracy(module: Module, node: Node) -> None:
     where: list[Link] = [*range_of(stated), *conditions]
     fixed = fixed_by(stated)
     ranges = isinstance(stated, Comparison) and mentions(stated.links, ACCURACY) and ACCURACY not in fixed
+    ranges |= isinstance(stated, Bound) and stated.measure == "size" and not stated.at_error
     if ranges and is_let(declared := scope.block.meaning("ε", node.span)):
         links = (link for other in scope.mentioning(declared.term.name) for link in links_of(other.formula))
         where += map_terms(tuple(links), lambda term: terms.replace(term, {declared.term: ACCURACY}))

@@ -36,6 +36,6 @@ def tied_parameters(
         return
     for x, argument in values.items():
         outer = block.meaning(spelling(x.name))
-        if is_let(outer) and argument is not outer.term and (y := follows(outer.term, body, block, symbols)):
+        if is_let(outer) and argument is not outer.term and (y := follows(outer.term, body, block.here(), symbols)):
             message = f"an equation ties `{spelling(y.name)}` to `{spelling(x.name)}`, but `{name}` holds it fixed"
             yield message, "define it as a function, or rename the parameter"

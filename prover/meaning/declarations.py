@@ -106,8 +106,9 @@ class _Declarer:
                 raise self.module.refuse(
                     self.line.span_of_name(name), "duplicate-name", f"`{name}` is already declared"
                 )
-            components = self._symbol(call(name, *subject.args, terms.variable("i#component"))).term.name
-            term = vector(components, dimension.term, *parameters)
+            components = self._symbol(call(name, *subject.args, terms.variable("i#component")))
+            self.module.register(replace(components, dimension=dimension.term))
+            term = vector(components.term.name, dimension.term, *parameters)
             self._name(
                 name, replace(dimension, term=term, parameters=parameters, slots=len(parameters), has_vectors=True)
             )
@@ -175,7 +176,7 @@ class _Declarer:
         entries = {each for each in subjects[1:] if self.block.list_of(each.name)}.difference(declaration.listed)
         new = [subject for subject in subjects if self.is_new(subject.name) and subject not in entries]
         named = declaration.listed or (() if new else subjects[:1])
-        others = (x for x in declaration.heads if not new or Integer(x) in declaration.relations)
+        others = (*declaration.introduced, *(() if new else declaration.heads))
         named = (*named, *(x for x in others if not x.args and self._can_shadow(x.name)))
         for subject in (subject for subject in dict.fromkeys(named) if subject not in new):
             if self._can_shadow(subject.name):

@@ -88,6 +88,7 @@ class Expander:
         self._bound = dict(bound or {})
         self._undeclared, self._opaque, self._fresh_indices = undeclared, opaque, fresh_indices
         self._size = self._depth = self._sum_height = self._open_sums = 0
+        self._letters: set[tuple[str, Term]] = set()
         self._may_rebind = False  # then what is assumed of a variable may not hold of its namesake
         self._has_vectors, self._has_cross = False, bool(CROSS.search(line.source))
 
@@ -136,7 +137,7 @@ class Expander:
         term = self._number(body) if scalar else self._term(body)
         slots = fold(term, lambda part, inner: sum(inner) + (part in parameters)) if parameters else 0
         measures = self._size, slots, self._depth + 1, self._sum_height
-        return Definition(term, parameters, *measures, self._has_vectors)
+        return Definition(term, parameters, *measures, self._has_vectors, frozenset(self._letters))
 
     def _term(self, term: Term) -> Term:
         self._size += 1
@@ -220,7 +221,7 @@ class Expander:
                 raise self._refuse(index.name, "ambiguous", message, f"make `{index.name}` an argument too")
             for part in subterms(body):
                 self._refuse_bound_subscript(index.name, part, [index.name])
-        outer = self._block.meaning(index.name)
+        outer = self._block.meaning(index.name) or (index.name[0].isupper() and self._block.list_of(index.name))
         if term.op == "integral" and (isinstance(outer, Definition) or getattr(outer, "parameters", None)):
             message = f"`{index.name}` is a function or a definition, so this could be an integral with respect to it"
             raise self._refuse(index.name, "ambiguous", message, "use another letter for the variable")
@@ -328,6 +329,13 @@ class Expander:
         if sums_meet:
             message = f"`{use.name}` is defined by a sum, so it cannot be put inside, or around, another here"
             raise self._refuse(use.name, "too-large", message, "write its sum out")
+        for letter, meant in () if "." in use.name else definition.letters:
+            is_bound = letter in self._bound and is_dummy(self._bound[letter].name)
+            if is_bound or getattr(self._block.meaning(letter), "term", None) is not meant:
+                raise self._refuse_other(use.name, letter)
+            self._letters.add((letter, meant))
+        if len(use.name) == 1 and not definition.parameters:
+            self._letters.add((use.name, definition.term))
         body = self._as_read_here(use.name, definition.term)
         if not arguments:
             return body
@@ -354,14 +362,17 @@ class Expander:
             if own in shared and not part.args and not is_provided(symbol):
                 values[part] = shared[own]
             elif part.name in rebound or symbol.term in self._block.hidden:
-                message = f"`{name}` was defined with another `{own}` than the one that is meant here"
-                help = f"give it an argument, as in `let {name}({own}) = …`, and write `{name}({own})`"
-                raise self._refuse(name, "ambiguous", message, help)
+                raise self._refuse_other(name, own)
             else:
                 self._refuse_bound_subscript(name, part, self._bound)
                 if part.args:
                     self._refuse_bound_entry(name, own)
         return replace(body, values) if values else body
+
+    def _refuse_other(self, name: str, letter: str) -> Refused:
+        message = f"`{name}` was defined with another `{letter}` than the one that is meant here"
+        help = f"give it an argument, as in `let {name}({letter}) = …`, and write `{name}({letter})`"
+        return self._refuse(name, "ambiguous", message, help)
 
     def _meaning(self, name: str) -> Binding | None:
         if is_quantity(name):

@@ -1,6 +1,6 @@
 """Each line as one closed formula. It depends on the line and its scope alone, and nothing is proved here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -13,14 +13,12 @@ from prover.meaning.classes import SIDES, NetworkClass, fields_of, is_definite
 from prover.meaning.dependence import is_free_of
 from prover.meaning.hidden_constants import written_factors
 from prover.meaning.hypotheses import Hypotheses, InForce, symbols_in
-from prover.meaning.model import Node, is_provided, is_recursive
+from prover.meaning.model import Node, Symbol, dimensions, is_let, is_recursive
 from prover.meaning.scopes import Scope
 from prover.meaning.sentences import Meaning, in_limit
-from prover.meaning.statements import HIDDEN, ResolvedSentence, Separation, limit_of, terms_of
+from prover.meaning.statements import HIDDEN, ResolvedSentence, Separation, has_call, limit_of, terms_of
 from prover.meaning.subscripts import pinned_letters
-from prover.syntax.formulas import (
-    Bound,
-)
+from prover.syntax.formulas import Bound, ForAll, links_of
 from prover.syntax.names import spelling, written
 
 
@@ -60,12 +58,29 @@ def _premise(node: Node, line: Line, in_force: InForce) -> Premise:
     premise = Premise() if chance is None else Premise(chance=chance, event=variables | chance.free)
     if curves.occur_in(said) or node.stages:
         return _on_one_problem(premise, node, line, in_force)
-    if node.kind == "cite" and (calls := calls_in(line.statement)):
-        return replace(premise, pointwise=variables - {x for a in calls for argument in a.args for x in argument.free})
-    if node.kind == "cite" and any(is_provided(in_force.program.symbols.get(x.name)) for x in line.statement.free):
-        return replace(premise, pointwise=variables)
+    symbols = in_force.program.symbols
+    names = (name for name in symbols_in(line.statement) if name in symbols and not is_let(symbols[name]))
+    if node.kind == "cite" and any(_is_unknown(name, symbols) for name in names):
+        return replace(premise, pointwise=variables - _arguments(node, line, symbols))
     own = variables & line.statement.free  # a relation between plain variables is a hypothesis on them
     return replace(premise, single={x: written(x.name) for x in own}, renamed_only=own, pointwise=own)
+
+
+def _is_unknown(name: str, symbols: Mapping[str, Symbol]) -> bool:
+    """Whether it is a constant or a function that no definition gives."""
+    symbol = symbols.get(name)
+    return bool(symbol and (symbol.kind != "recursive" or any(_is_unknown(f.name, symbols) for f in symbol.calls)))
+
+
+def _arguments(node: Node, line: Line, symbols: Mapping[str, Symbol]) -> set[Atom]:
+    """Those of unknown functions, unless the line also relates them plainly, or says itself which ones vary."""
+    links = links_of(node.formula)
+    if any(isinstance(link, ForAll) for link in links):
+        return set()
+    calls = (a for a in calls_in(line.statement) if _is_unknown(a.name, symbols))
+    written_out = (a.args[: sum("#outer" not in x.name for x in symbols[a.name].parameters)] for a in calls)
+    plain = _variables((*(link for link in links if not has_call(link)), *dimensions(terms_of(node.formula), symbols)))
+    return {x for arguments in written_out for argument in arguments for x in argument.free} - plain
 
 
 def _on_one_problem(premise: Premise, node: Node, line: Line, in_force: InForce) -> Premise:
@@ -82,6 +97,7 @@ def _on_one_problem(premise: Premise, node: Node, line: Line, in_force: InForce)
     shown = both(line.statement, *line.needs).free | ({line.limit.variable} if line.limit else set())
     local = [h for h in in_force.beyond(InForce(in_force.program, _top(node), node.module)) if not curves.occur_in(h)]
     linked = both(*local, *in_force.linked(positive(x.poly) for x in shown)).free
+    shown |= premise.event | _variables(tuple(each.formula for each in _top(node).restrictions()))
     single = filter(in_force.is_variable, (shown | linked) - (indices - in_setting) - target_variables(node))
     keys = {x: x.name if in_force.program.symbols[x.name].kind == "implicit" else written(x.name) for x in single}
     return replace(premise, single=keys, renamed_only=frozenset(keys.keys() & (shown - in_setting)), family=family)

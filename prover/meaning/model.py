@@ -45,12 +45,18 @@ class Symbol:
     facts: tuple[Link, ...] = ()
     integer: bool = False
     calls: tuple[Term, ...] = ()  # of other functions, in the equations of a recursion and of those that it calls
+    dimension: Term | None = None  # of the vector whose components it lists
 
 
 def all_parts(terms: Iterable[Term], symbols: Mapping[str, Symbol]) -> list[Term]:
     """Their subterms, and the calls and operators that a recursive definition keeps out of sight."""
     parts = list(subterms(*terms))
     return [*parts, *(inner for part in parts if part.name in symbols for inner in symbols[part.name].calls)]
+
+
+def dimensions(parts: Iterable[Term], symbols: Mapping[str, Symbol]) -> set[Term]:
+    """What the dimensions of their vectors are made of. The components do not change with it."""
+    return set(subterms(*filter(None, (symbols[part.name].dimension for part in parts if part.name in symbols))))
 
 
 def is_provided(meaning: object) -> bool:

@@ -30,11 +30,22 @@ from prover.meaning.chains import (
 )
 from prover.meaning.conditions import words_of
 from prover.meaning.context import Module, Refused
-from prover.meaning.model import ACCURACY, SIZE, WITHIN, Cause, Symbol, is_let, is_parameter, quantified
-from prover.meaning.scopes import Block, Definition
+from prover.meaning.model import (
+    ACCURACY,
+    SIZE,
+    WITHIN,
+    Cause,
+    Symbol,
+    dimensions,
+    is_let,
+    is_parameter,
+    is_provided,
+    quantified,
+)
+from prover.meaning.scopes import Block, declared_name
 from prover.meaning.statements import has_call, mentions, terms_of
 from prover.meaning.subscripts import fixed_despite_subscript, named_after
-from prover.meaning.vectors import VECTOR
+from prover.meaning.ties import follows
 from prover.syntax.formulas import (
     Bound,
     Comparison,
@@ -94,7 +105,8 @@ class Quantifier:
         if not self._may_rebind(resolved, bool(explicit)):
             outer = {}
         if self._is_premise:  # a condition may restrict a variable, and cannot be put into a range
-            outer = {x: name for x, name in outer.items() if name not in self._conditioned() | self._dimensions()}
+            fixed = dimensions(terms_of(resolved), self.module.program.symbols)
+            outer = {x: name for x, name in outer.items() if name not in self._conditioned() and x not in fixed}
         listed = self._listed(written) if explicit and self._is_premise else names if explicit else ()
         arguments = written_arguments(written)
         rebound = {
@@ -179,29 +191,29 @@ class Quantifier:
 
     def for_every_argument(self, link: Link, new: Container[str]) -> Link:
         """What a `let` says of a function. After `let n >= 1`, `0 <= err(n) <= C/n` does not speak of n = -1."""
-        parts = subterms(*terms_in(link))
+        parts, symbols = subterms(*terms_in(link)), self.module.program.symbols
         renamed = {x: quantified(spelling(x.name)) for x in parts if is_parameter(x.name)}
         calls = {part: terms.number(0) for part in subterms(*terms_in(link)) if part.name in new}
         elsewhere = set(subterms(*(terms.replace(term, calls) for term in terms_in(link))))
-        namesakes = ((x, self.block.meaning(spelling(x.name))) for x in renamed if x in elsewhere)
+        outer = {x: known for x in renamed if is_let(known := self.block.meaning(spelling(x.name)))}
+        for known in outer.values():
+            if y := follows(known.term, terms.call("#all", *terms_in(link)), self.block.here(), symbols):
+                message = f"an equation ties `{spelling(y.name)}` to an argument, but this line holds it fixed"
+                raise self.module.refuse(self.line.span, "ambiguous", message, "use another letter for the argument")
         where: list[Link] = []
-        for x, outer in ((x, outer) for x, outer in namesakes if is_let(outer)):
-            known = (*self._hypotheses_on(outer.term), *[Integer(outer.term)] * outer.integer)
-            where += map_terms(known, partial(terms.replace, mapping={outer.term: renamed[x]}))
+        for known in (known for x, known in outer.items() if x in elsewhere):
+            where += (*self._hypotheses_on(known.term), *[Integer(known.term)] * known.integer)
+        as_arguments = partial(terms.replace, mapping={known.term: renamed[x] for x, known in outer.items()})
         if not renamed or (isinstance(link, Relation) and not where):
             return link
         inner = map_terms(link, partial(terms.replace, mapping=renamed))
-        return ForAll(tuple(renamed.values()), tuple(where), (inner,), None, True)
+        return ForAll(
+            tuple(renamed.values()), map_terms(tuple(dict.fromkeys(where)), as_arguments), (inner,), None, True
+        )
 
     def _conditioned(self) -> set[str]:
         assumed = (node.formula for node in self.block.here().mentioning(None) if isinstance(node.formula, Holds))
         return {word for holds in assumed for word in words_of(self.module.program.conditions[holds.condition])}
-
-    def _dimensions(self) -> set[str]:
-        """Those of the line's vectors, whose components do not change with them."""
-        meanings = (self.block.meaning(name) or self.block.list_of(name) for name in self.line.places)
-        vectors = (part for each in meanings if isinstance(each, Definition) for part in subterms(each.term))
-        return {spelling(x.name) for part in vectors if part.name == VECTOR for x in subterms(part.args[0])}
 
     def refuse_restricted(self, stated: Sentence, resolved: Sentence) -> None:
         """Where a conclusion's `for all` binds nothing anew, its range has to say what is assumed of the variable."""
@@ -259,10 +271,17 @@ class Quantifier:
                 paired = {x for x, y in siblings(written) if y in free[0]}
                 paired = {x for x in paired if not self._is_premise or all(self.block.meaning(y.name) for y in paired)}
                 free[0] = [x for x in free[0] if x in paired or not self.block.meaning(x.name)] or free[0][:1]
+            if not (free[0] or free[1]) and any(map(self._may_be_meant, free_variables(*operands(chain[:-1])))):
+                free[2] = [x for x in free[2] if not self.block.meaning(x.name)]  # the R of `norm(u) <= R` is a bound
             wanted = ([x for x in group if x in spoken_of] for group in free)
             if len(chain) > 2 and not free[0] and not self._is_premise:  # `x < 0 < y`
                 yield from (*free[1], *free[2])
             yield from free[0] or next(filter(None, wanted), free[1] or free[2])
+
+    def _may_be_meant(self, x: Term) -> bool:
+        """As a variable of the range: it can vary, or it is a vector or an entry."""
+        meaning = self.block.meaning(x.name) or self.block.list_of(x.name)
+        return self._can_vary(x.name) or bool(declared_name(meaning) and not is_provided(meaning))
 
     def _can_vary(self, name: str) -> bool:
         meaning = self.block.meaning(name)
@@ -283,8 +302,9 @@ class Quantifier:
             return "real"
         if not written.sort:
             return None
-        first = {x.name for x in first_chain(written)}
-        sorted_names = {*written.leading, *first.intersection(self._listed(written))}
+        first = free_variables(*first_chain(written))
+        subjects = written.variables or self._subjects(written)
+        sorted_names = {*written.leading, *(x.name for x in subjects if x in first)}
         if name in sorted_names:
             return written.sort
         if self.block.meaning(name):

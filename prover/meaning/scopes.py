@@ -9,6 +9,7 @@ from functools import lru_cache
 from prover.findings import Span
 from prover.kernel.terms import BINDING, Term, subterms
 from prover.meaning.model import ACCURACY, SIZE, Cause, Node, Symbol, is_parameter, is_quantified
+from prover.meaning.statements import about_curves
 from prover.meaning.vectors import VECTOR
 from prover.syntax.formulas import Bound, Comparison, Inclusion, terms_in
 
@@ -24,6 +25,7 @@ class Definition:
     depth: int
     sum_height: int
     has_vectors: bool = False
+    letters: frozenset[tuple[str, Term]] = frozenset()  # the defined ones that it was written with
 
 
 # A name that only an unreadable line mentions means that line's Cause.
@@ -123,6 +125,11 @@ class Scope:
     def hypotheses(self) -> list[Node]:
         scopes = reversed(list(self.outwards()))
         return [node for scope in scopes for node in scope.block.hypotheses[: scope.hypothesis_count]]
+
+    def restrictions(self) -> list[Node]:
+        """The hypotheses on its variables that stay in its file."""
+        exported = set(self.block.exports)
+        return [node for node in self.hypotheses() if node not in exported and not about_curves(node.formula)]
 
     def shown(self) -> Iterator[Node]:
         for scope in self.outwards():

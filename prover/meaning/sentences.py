@@ -141,7 +141,9 @@ class Meaning(Relations):
             slack = f.poly - as_variable(x).poly + (x is SIZE)
             is_strict = x is SIZE and f.op != "nonnegative"
             holds = slack.evidently_positive() if is_strict else slack.evidently_nonnegative()
-            return f.op == "integer" or (holds and f.op in ("positive", "nonnegative", "nonzero"))
+            return (f.op == "integer" and fn.evidently_integer(f.poly)) or (
+                holds and f.op in ("positive", "nonnegative", "nonzero")
+            )
 
         return mentions(bound.range, x) or not all(map(is_evident, conjuncts(*self._range_of(x))))
 

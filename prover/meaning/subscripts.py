@@ -24,14 +24,21 @@ _LONGEST_PART = 12  # of a subscript that is several names, as in `C_{d_in d_out
 
 def subscripts(name: str, is_known: Callable[[str], object]) -> list[str]:
     """The known names that its subscript is, or is made of: d of `C_d'` and `C_2d`, and d and r of `C_{d r}`."""
-    subscript = spelling(name).partition("_")[2].rstrip("'")
-    if subscript and is_known(subscript):
-        return [subscript]
-    letters = [letter for letter in subscript if letter.isalpha()]
-    is_spoken = len(letters) > 3 and subscript.isascii() and not _VOWELS.isdisjoint(subscript.lower())
-    is_word = not all(map(is_known, letters)) and (is_spoken or _SHORT_WORDS.fullmatch("".join(letters)))
+    primed = spelling(name).partition("_")[2]
+    subscript = primed.rstrip("'")
+    if whole := [each for each in dict.fromkeys((subscript, primed)) if subscript and is_known(each)]:
+        return whole
     longer = (subscript[at : at + n] for at in range(len(subscript) - 1) for n in range(2, _LONGEST_PART))
-    return list(dict.fromkeys(filter(is_known, (*(() if is_word else letters), *longer))))
+    letters = (letter for part in subscript.split("_") for letter in _letters(part, is_known))
+    return list(dict.fromkeys(filter(is_known, (*letters, *longer))))
+
+
+def _letters(part: str, is_known: Callable[[str], object]) -> list[str]:
+    """None, if it is a word."""
+    letters = [letter for letter in part if letter.isalpha()]
+    is_spoken = len(letters) > 3 and part.isascii() and not _VOWELS.isdisjoint(part.lower())
+    is_word = not all(map(is_known, letters)) and (is_spoken or _SHORT_WORDS.fullmatch("".join(letters)))
+    return [] if is_word else letters
 
 
 def named_after(name: str, arguments: Iterable[Term], block: Block, bound: Container[str] = ()) -> list[str]:

@@ -7,7 +7,7 @@ from prover.kernel.terms import RANGED, Term, call, subterms
 from prover.meaning.classes import fields_of
 from prover.meaning.context import Module
 from prover.meaning.model import Node, Symbol, all_parts, is_let, is_quantified
-from prover.meaning.scopes import Block, Scope
+from prover.meaning.scopes import Scope
 from prover.meaning.statements import mentions
 from prover.syntax.formulas import (
     Bound,
@@ -43,6 +43,12 @@ def refuse_ties(module: Module, node: Node) -> None:
         if is_quantified(x.name) and is_let(hidden := node.scope.block.meaning(spelling(x.name))):
             _refuse_tie(module, node, hidden.term, body, (), "derivative")
 
+    for each in (link for link in links_of(node.formula) if isinstance(link, ForAll) and node.kind == "show"):
+        for outer in filter(is_let, (node.scope.block.meaning(spelling(x.name)) for x in each.variables)):
+            if y := follows(outer.term, call("#all", *terms_in(each)), node.scope, module.program.symbols):
+                message = f"an equation ties `{written(y.name)}` to a variable that this `for all` would vary alone"
+                raise module.refuse(node.span, "ambiguous", message, _DEFINE_IT)
+
     binders = [(part.args[0], part.args[-1], "operator") for part in parts if part.op in RANGED]
     if (target := fields_of(node).get("target")) and target.kind == "function" and not target.names:
         binders += [(each, target.terms[-1], "target") for each in target.terms[:-1]]
@@ -53,9 +59,9 @@ def refuse_ties(module: Module, node: Node) -> None:
             _refuse_tie(module, node, x, body, beside, what)
 
 
-def follows(x: Term, body: Term, block: Block, symbols: Mapping[str, Symbol]) -> Term | None:
+def follows(x: Term, body: Term, scope: Scope, symbols: Mapping[str, Symbol]) -> Term | None:
     """A variable of the body that equations above tie to x. One that only names a value, as `z = f(x)`, ties none."""
-    ties = _assumed(block.here(), x)
+    ties = _assumed(scope, x)
     inside = {y for y in _variables(x, [body], symbols) if y.op == "variable"}
     uses = Counter(y for tie in ties for y in _variables(x, (tie.left, tie.right), symbols))
     names_a_value = {y for y, count in uses.items() if count == 1} - inside - {x}

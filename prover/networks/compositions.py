@@ -118,23 +118,33 @@ def total(stages: Sequence[Stage], field: str) -> Term:
 
 def _sensible(stages: Sequence[Stage], *fields: str) -> list[Relation]:
     least = {"error": _ZERO, "lipschitz": _ZERO, "count": _ONE, "size": _ONE}
-    links = [Relation(t, ">=", least[field]) for stage in stages for field in fields if (t := getattr(stage, field))]
-    links += [Relation(apply("floor", stage.count), "=", stage.count) for stage in stages if stage.count]
-    return list(dict.fromkeys(links))
+    return [Relation(t, ">=", least[field]) for stage in stages for field in fields if (t := getattr(stage, field))]
+
+
+def _whole_counts(stages: Sequence[Stage]) -> list[Relation]:
+    return [Relation(apply("floor", stage.count), "=", stage.count) for stage in stages if stage.count]
 
 
 def standing_facts(stages: Sequence[Stage]) -> Comparison:
     """What having such stages at all says of their constants. Where ε or N occurs, it says which are meant."""
-    counts = dict.fromkeys(term for stage in stages for term in (stage.size, stage.depth) if term and term.value <= 0)
-    links = [*_sensible(stages, "error", "lipschitz", "count"), *(Relation(term, ">=", _ZERO) for term in counts)]
-    return Comparison(tuple(link for link in links if not mentions(link, SIZE, ACCURACY)))
+    sizes = (term for stage in stages for term in (stage.size, stage.depth) if term and term.value <= 0)
+    links = [*_sensible(stages, "error", "lipschitz", "count"), *_whole_counts(stages)]
+    links += (Relation(term, ">=", _ZERO) for term in sizes)
+    standing = (link for link in links if not mentions(link, SIZE, ACCURACY) and link not in _to_be_shown(stages))
+    return Comparison(tuple(dict.fromkeys(standing)))
+
+
+def _to_be_shown(stages: Sequence[Stage]) -> list[Relation]:
+    """`L - 1 stages` is written for L = 1 too, and so does not say that L >= 2."""
+    counted = [stage for stage in stages if stage.count and stage.count.op != "number"]
+    return [*_sensible(counted, "count"), *(link for link in _whole_counts(counted) if link.right.args)]
 
 
 def _meant(stages: Sequence[Stage], *fields: str) -> tuple[Relation, ...]:
     links = [Relation(ACCURACY, ">", _ZERO), Relation(SIZE, ">=", _ONE)]
-    links += _sensible(stages, "error", "lipschitz", "count", *fields)
+    links += (*_sensible(stages, "error", "lipschitz", "count", *fields), *_whole_counts(stages))
     free = [x for x in (ACCURACY, SIZE) if mentions(tuple(stages), x)]
-    return tuple(link for link in links if mentions(link, *free))
+    return tuple(dict.fromkeys([*(link for link in links if mentions(link, *free)), *_to_be_shown(stages)]))
 
 
 def error_bound(node: Node) -> Comparison:
@@ -178,7 +188,9 @@ def size_bound(stages: Sequence[Stage], fields: Fields) -> tuple[Bound, Fields]:
         raise Malformed(f"the setting's `{name}` mentions ε, which could be a stage's error or that of the whole")
     small = Limit(ACCURACY, "0+") if mentions(depth, ACCURACY) else None
     norm = {"norm": Value("uniform")} if "norm" in fields else {}
-    bound = Bound("deep", "size", "upper", size, None, _meant(stages, "size"), error, small)
+    has_a_unit = any(stage.size and (stage.size.value >= 1 or mentions(stage.size, SIZE, ACCURACY)) for stage in stages)
+    where = (*_meant(stages, "size"), *[Relation(size, ">=", _ONE)] * (not has_a_unit))
+    bound = Bound("deep", "size", "upper", size, None, where, error, small)
     return bound, {**fields, **norm, "deep depth": depth}
 
 

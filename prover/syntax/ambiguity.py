@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from math import gcd
 
 from prover.kernel.terms import RANGED, Term, fold, number, subterms
@@ -32,10 +33,16 @@ def check_product(source: str, factors: Sequence[Factor]) -> None:
             _check_neighbours(source, _unsigned(left), right)
             if before and before.value == "/":
                 _check_denominator(source, factors[place - 2], left, right)
-        elif operator.value == "*" and left.shape == "bare call" and left.function in _WAVES and is_constant(left.term):
-            _refuse_longer_argument(source, left, " * ", right)
+        elif operator.value == "*" and _unsigned(left).shape == "bare call" and _may_go_on(_unsigned(left)):
+            _refuse_longer_argument(source, _unsigned(left), " * ", right)
         elif operator.value == "/":
             _check_numerator(source, _unsigned(left), right, tight=touch(source, left, operator))
+
+
+def _may_go_on(call: Piece) -> bool:
+    """`sin π * x`, and `cos w * x` of vectors."""
+    name = call.parts[0].variable
+    return bool(name and name.declared) or (call.function in _WAVES and is_constant(call.term))
 
 
 def check_sum(source: str, summands: Sequence[Piece]) -> None:
@@ -90,7 +97,7 @@ def check_power(source: str, base: Piece, exponent: Piece) -> None:
     if not is_constant(base.term) and exponent.bracket != "(" and is_in_round_brackets(exponent):
         help = "for a power, leave the round brackets out; for an entry, declare a list, as in `let x(k): real`"
         raise Unreadable("this could be an index or a derivative", exponent.start, exponent.end, "ambiguous", help)
-    if base.shape == "call" and (base.function in _END_AN_ARGUMENT or _is_braced(source, base)):
+    if base.shape == "call" and (base.function in (*_END_AN_ARGUMENT, "exp") or _is_braced(source, base)):
         group, power = base.parts[0], source[base.end : exponent.end]
         is_law = base.function in _LOGARITHMS and group.term.op == "add" and not is_constant(exponent.term)
         if group.bracket == "{" or _SPACED.search(source, base.start, group.start) or (is_law and "\\" in first):
@@ -172,6 +179,8 @@ def _open_exponent(source: str, part: Piece) -> Piece | None:
 
 def _check_mixed_number(source: str, whole: Piece, top: Piece, following: Sequence[Factor]) -> None:
     """`1 1/2` and `2½`"""
+    while top.bracket == source[top.start] == "{":  # which LaTeX does not print
+        top = replace(top.parts[0], start=top.start, end=top.end)
     bottom = [factor for operator, factor in following if operator and operator.value == "/"]
     fraction = top.parts if top.shape == "fraction" else (top, *bottom)
     if len(fraction) == 2 and whole.shape == "number" and all(part.term.op == "number" for part in fraction):

@@ -16,6 +16,8 @@ from prover.syntax.fields import term_of, words
 from prover.syntax.formulas import (
     Bound,
     Comparison,
+    Integer,
+    ListChain,
     Relation,
     Stage,
 )
@@ -88,6 +90,12 @@ def _names(operands: tuple[Piece, ...]) -> tuple[Term, ...]:
     return tuple(operand.term for operand in operands)
 
 
+def _subjects_of(chain: ListChain, subjects: tuple[Term, ...]) -> list[list[Term]]:
+    """Its first list of names, and the x of `a <= x <= b`."""
+    lists = [[x for x in each if x in subjects] for each in chain]
+    return lists[:2] if lists[0] and len(lists) > 2 else [each for each in lists if each][:1]
+
+
 def _refuse_adjectives(relations: RelationList) -> None:
     """`let n >= 1, even` would declare a variable named even."""
     loose = (name for name in relations.loose if name.variable and name not in relations.reals)
@@ -121,10 +129,12 @@ class _LineBuilder(SentenceBuilder):
         stated = sort_of(sort)
         if not sort and any(operand in relations.loose for operand in relations.reals):
             listed, stated = _names(relations.loose), "real"
-        chains = ([x for each in chain for x in each if x in subjects] for chain in relations.links.chains)
-        heads = tuple(chain[0] for chain in chains if chain)
+        about = [_subjects_of(chain, subjects) for chain in relations.links.chains]
+        heads = tuple(x for lists in about for each in lists for x in each)
+        introduced = [x for lists in about for each in lists[:1] for x in each if each[1:]]
+        introduced += (*(x.term for x in relations.reals), *(x for x in heads if Integer(x) in links))
         kind: Any = words(keyword)
-        return Declaration(kind, subjects, listed, stated, tuple(links), heads=heads)
+        return Declaration(kind, subjects, listed, stated, tuple(links), None, heads, tuple(introduced))
 
     def vector_declaration(self, children: list[Any]) -> Declaration:
         keyword, relations, _, dimension = children

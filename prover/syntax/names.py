@@ -22,6 +22,7 @@ _STYLED_LETTERS = (*range(0x1D400, 0x1D7CC), *range(0x2102, 0x2135))
 _SPELLINGS = {**GREEK, **VARIANTS, "eps": "ε", "varepsilon": "ε"}
 _WORD = re.compile(r"\\?([A-Za-z]+)")
 _DECORATION = re.compile(r"\\(?:text|mathrm|rm|mathit)\b(?=\s*[{\w\\])|[{}\s]")
+_BESIDE_A_WORD = re.compile(r"(?<=[^\W_]) +(?=[A-Za-z]{2})|(?<=[A-Za-z]{2}) +(?=[^\W_])")  # `C_{d \text{max}}`
 _IN_FONT = re.compile(r"\\(mathcal|mathbb|mathbf|boldsymbol|bm|vec)\s*\{(\\?[A-Za-z]+)\}")
 _LETTER = re.compile(r"([^\W\d_])(?:_(\w+))?'*")
 
@@ -31,7 +32,8 @@ def canonical(name: str) -> str:
     """The spelling of a name, with its subscript, that is used from here on."""
     module, dot, own = unicodedata.normalize("NFC", name).rpartition(".")
     own = _IN_FONT.sub(lambda styled: in_font(canonical(styled[2]), _FONT_OF.get(styled[1], "BOLD")), own)
-    return module + dot + _WORD.sub(lambda word: _SPELLINGS.get(word[1], word[1]), _DECORATION.sub("", own))
+    own = _WORD.sub(lambda word: _SPELLINGS.get(word[1], word[1]), _DECORATION.sub(" ", own))
+    return module + dot + _BESIDE_A_WORD.sub("_", own).replace(" ", "")
 
 
 def font_of(letter: str) -> str | None:

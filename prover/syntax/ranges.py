@@ -24,7 +24,7 @@ from prover.syntax.pieces import (
 from prover.syntax.scanner import Token
 
 _INFINITY = apply("oo")
-_NO_DIFFERENTIALS = frozenset("eπμνρσλPQ")  # constants, and measures
+_NO_DIFFERENTIALS = frozenset("eπμνρσλmPQ")  # constants, and measures
 _OVER_INTEGERS = ("sum", "product", "max", "min")
 # The π of `∫_0^2π sin(x) dx`.
 _CONTINUES_AN_END = re.compile(r"(?:[-+π]|\\pi|(?<=[0-9])[^\W_](?=\()|[^\W_](?![\^_(]))(?=.)")
@@ -80,7 +80,7 @@ def _over(operator: Token, span: _Span, body: Piece, end: Piece | Token) -> Piec
         help = "put the upper end in braces, as in `^{2 n}`, or a space after it"
         raise Unreadable("this could be part of the upper end", *more.span(), "ambiguous", help)
     index, summand = name_of(span.index), single(body).term
-    if op == "integral" and index.name in _NO_DIFFERENTIALS and index not in subterms(summand):
+    if op == "integral" and index.name.partition("_")[0] in _NO_DIFFERENTIALS and index not in subterms(summand):
         help = "there are no measures: write its density, and end with `dx`"
         raise Unreadable("this is no differential of a variable", span.index.start, span.index.end, help=help)
     if op not in ("sum", "integral") and end is body and _is_bare_product(body):
@@ -89,6 +89,8 @@ def _over(operator: Token, span: _Span, body: Piece, end: Piece | Token) -> Piec
         indexed = index in subterms(last_factor) or any(index.name in each and len(each) < 3 for each in subscripts)
         if _is_big(last_factor) or (op == "product" and not indexed):
             raise _reach(operator, body)
+    if op not in ("sum", "integral") and end is body and body.shape != "group" and source.startswith(r"\{", body.start):
+        raise _reach(operator, body)
     if op == "min":
         term = apply("neg", apply("greatest", index, first, last, apply("neg", summand)))
     else:

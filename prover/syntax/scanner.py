@@ -59,7 +59,7 @@ _AFTER_A_VARIABLE = re.compile(r"[-,:<>=≤≥≠+*/)#∈]|\\[lg]eq?\b|\\in\b|in
 _RANGE_BELOW = re.compile(r"_\{[^{}]{0,200}?(?:[=<≤≥∈]|\bin\b|\\[lg]eq?\b)")
 _ABOUT_FACTORIALS = re.compile(r"\\|!(?!=)|prod|∏|factorial|binom|[gG]amma|Γ")
 _DECLARATION = re.compile(r"(let|some)\s", re.IGNORECASE)
-_WORDS = ("and", "as", "at", "by", "for", "if", "in", "of", "on", "or", "then", "with")
+_WORDS = re.compile("and|as|at|by|for|if|in|of|on|or|then|with|all|any|not|even|odd|mod|lg|sgn|sign|det|tr|dim|Re|Im")
 _LONGEST_RUN = 5  # of letters that LaTeX multiplies
 _DIGIT_COMMA = re.compile(r"(?:,[0-9]+){1,20}(?:\.[0-9]+)?")
 
@@ -70,7 +70,7 @@ class Token:
     value: str
     start: int
     end: int
-    declared: bool = False  # a function of the file's own
+    declared: bool = False  # a function of the file's own, or a vector that is an argument
     touches_bracket: bool = False
     call: tuple[int, int] | None = None  # where a variable is written like a call, as in `C(d)`
 
@@ -200,6 +200,8 @@ class Scanner:
         _limit_digits(match)
         if self.text[end : end + 1] == "." and self.text[end + 1 : end + 2].isdigit():
             raise Unreadable("this number has a second point", start, end + 2)
+        if match[0][0] == "." and self.last.end == start and self.last.type in _ENDS_AN_OPERAND:  # `n.2^n`
+            raise ambiguous(self.text, start, end, f" * {match[0][1:]}", f" * 0{match[0]}")
         if self.text[end : end + 2] == "!=":
             raise ambiguous(self.text, start, end + 2, f"{match[0]}! =", f"{match[0]} !=")
         if match["scale"] and self._may_hold_a_letter(match):
@@ -293,7 +295,7 @@ class Scanner:
 
     def _is_run_of_letters(self, word: str, end: int) -> bool:
         """In LaTeX, `xz` is a product, if it is no name itself and its letters are."""
-        if not (1 < len(word) <= _LONGEST_RUN and word.isalpha()) or word in _WORDS or canonical(word) != word:
+        if not (1 < len(word) <= _LONGEST_RUN and word.isalpha()) or _WORDS.fullmatch(word) or canonical(word) != word:
             return False
         suffix = found[0] if (found := _SUBSCRIPT.match(self.text, end)) else ""
         opens_a_relation = self.last.type in ("DECLARE", "COMMA", "AND") and len(self._brackets) == 1
@@ -323,7 +325,7 @@ class Scanner:
             lowered = suffix["lowered"]
             word += f"_{unicodedata.normalize('NFKC', lowered)}{suffix['primes']}" if lowered else suffix[0]
             end = suffix.end()
-        name = word if len(word) == 1 else canonical(word)
+        name, follows_a_function = word if len(word) == 1 else canonical(word), self.last.type == "FUNCTION"
         if name in ("e", "π"):
             return self.take("CONSTANT", "e" if name == "e" else "pi", end)
         if name in ("O", "o", "Ω", "Θ") and self._after(end) in ("(", "["):
@@ -334,6 +336,7 @@ class Scanner:
         if self._after(end) in ("(", "[") and (self._is_function(name) or ("." in name and self.text[end] == "(")):
             return self._declared_function(name, end)
         token = self.take("NAME", name, end)
+        token.declared = follows_a_function and bool(self._takes_arguments(name))
         self.variables.append(token)
         self.names.setdefault(name, token)
         return token

@@ -35,7 +35,8 @@ class Declaration:
     sort: Literal["real", "integer"] | None
     relations: tuple[Link, ...]
     dimension: Term | None = None  # of vectors
-    heads: tuple[Term, ...] = ()  # the first subject of each of its chains
+    heads: tuple[Term, ...] = ()  # the subjects that each of its chains is about
+    introduced: tuple[Term, ...] = ()  # those of them that stand in a list, and any that a set gives a sort
 
 
 @dataclass(frozen=True)

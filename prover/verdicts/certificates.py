@@ -27,7 +27,7 @@ from prover.verdicts.book import Key, node_of
 from prover.verdicts.checker import Outcome, Verdicts
 from prover.verdicts.evidence import Evidence, Witness
 
-VERSION = 4
+VERSION = 5
 _MODULUS = 1 << 256
 _ADVICE = "write the certificates again with `prover check --certificates DIR`"
 
@@ -134,15 +134,15 @@ class Replay:
     def __init__(self, program: Program, certificates: object) -> None:
         self._digests = Digests(program)
         self._entries: dict[str, Any] = {}
-        self._shared: dict[str, Any] = {}  # earlier versions did not number the copies of a line
+        self._shared: dict[str, Any] = {}  # versions 2 and 3 did not number the copies of a line
         self._findings: dict[Node, Findings] = {}
         self._faults: dict[Node, str] = {}
         self._problems: dict[Node, tuple[str, str, str]] = {}  # of the lines that have no formula
         match certificates:
-            case {"version": 2 | 3 | 4 as version, "entries": list(entries)}:
+            case {"version": 2 | 3 | 4 | 5 as version, "entries": list(entries)}:
                 for entry in (entry for entry in entries if isinstance(entry, dict)):
                     self._entries.setdefault(_filed_under(entry), entry)
-                    if version < VERSION:
+                    if version < 4:
                         self._shared.setdefault(_filed_under(entry), entry)
                         self._shared.setdefault(str(entry.get("line")), entry)
         self._has_rejected = False

@@ -47,7 +47,8 @@ def test_a_constant_that_counts_must_be_stated(lines):
 
 def test_a_constant_that_may_be_zero_is_not_said_to_have_a_power_zero():
     node = last_node("composition f:\n  n stages error p, lipschitz c")
-    assert [part.op for part in compositions.formula_of(node, "error", Meaning()).parts] == ["nonnegative"] * 2
+    _, bounds = compositions.formula_of(node, "error", Meaning()).parts
+    assert [part.op for part in bounds.parts] == ["nonnegative"] * 2
 
 
 @pytest.mark.parametrize(
@@ -86,7 +87,7 @@ def test_what_having_stages_says_of_their_constants():
     facts = compositions.standing_facts(
         stages("n stages error p, lipschitz q, size m, depth k", "stage error ε, size N")
     )
-    assert set(map(text, facts.links)) == {"p >= 0", "q >= 0", "n >= 1", "floor(n) = n", "m >= 0", "k >= 0"}
+    assert set(map(text, facts.links)) == {"p >= 0", "q >= 0", "floor(n) = n", "m >= 0", "k >= 0"}
 
 
 def test_a_positive_number_of_units_needs_no_saying():
@@ -104,7 +105,9 @@ def test_the_error_is_bounded_at_the_accuracies_and_sizes_that_make_sense():
 def test_sizes_and_depths_add():
     lines = "stage error ε, size 1/ε, depth 2", "n stages error ε, lipschitz 1, size m, depth k"
     bound, own = compositions.size_bound(stages(*lines), fields("norm L2(μ); size neurons; deep depth 2"))
-    assert text(bound) == "deep size upper bound 1/ε + n m for ε > 0 and ε >= 0 and 1/ε >= 1 at error ε + ε n"
+    assert (
+        text(bound) == "deep size upper bound 1/ε + n m for ε > 0 and ε >= 0 and 1/ε >= 1 and n >= 1 at error ε + ε n"
+    )
     assert own == fields("norm uniform; size neurons; deep depth 2 + n k")
 
 

@@ -37,6 +37,8 @@ def test_settings_and_a_baseline(stored, cli):
         ("certificates-2", "series.claim", ["proved"]),
         ("certificates-3", "argument.claim", VERDICTS),
         ("certificates-3", "rates.claim", ["conditional"]),
+        ("certificates-4", "stages.claim", ["conditional"]),
+        ("certificates-4", "copies.claim", ["proved"] * 2),
     ],
 )
 def test_certificates(folder, name, verdicts, stored, cli):
@@ -48,8 +50,10 @@ def test_certificates(folder, name, verdicts, stored, cli):
     ("folder", "name", "warned"),
     [
         ("0.1.0", "argument.claim", True),
-        ("certificates-2", "argument.claim", False),
-        ("certificates-3", "argument.claim", False),
+        ("certificates-2", "mathematics.claim", False),
+        ("certificates-3", "argument.claim", True),
+        ("certificates-4", "stages.claim", True),
+        ("certificates-4", "copies.claim", False),
         ("certificates-3", "rates.claim", True),
     ],
 )

@@ -88,3 +88,22 @@ def test_a_cap_on_the_size_in_another_file_is_no_range(check):
     found = check('import "other.claim"\nclaim k in other.s:\n  using other.up, other.low', other=other)
     assert [result.verdict for result in found.results] == ["flagged"]
     assert [diagnostic.rule for diagnostic in found.diagnostics] == ["tied-variable"]
+
+
+@pytest.mark.parametrize(
+    "cited",
+    [
+        "assume r >= 2\ncite up in s: deep upper bound 1/N",
+        "cite up in s: deep upper bound 1/N\n  needs r >= 2",
+        "cite up in s: deep upper bound 1/N\n  with probability at least 1 - 1/r",
+    ],
+)
+def test_with_gives_no_value_to_a_variable_that_only_qualifies_a_bound(check, cited):
+    other = f"let r > 0\nsetting s:\n  target class F\n  norm uniform\n  size neurons\n{cited}"
+    text = 'import "o.claim"\nlet r > 3\nshow in o.s: deep upper bound 1/N using o.up with r = {}'
+    assert [check(text.format(r), o=other).results[0].accepted for r in ("r", "4")] == [True, False]
+
+
+def test_an_imported_condition_does_not_seem_to_restrict_a_variable_of_this_file(check):
+    text = 'import "o.claim"\nlet d: integer >= 1\nsome g(d)\ncite c: g(d) <= 1\n  needs o.small'
+    assert errors(check(text, o='condition small: "d is at most 5"')) == ["ambiguous"]

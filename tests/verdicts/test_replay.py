@@ -74,7 +74,7 @@ def test_an_edit_is_not_verified(program, stored, old, new, line):
 
 
 @pytest.mark.parametrize(
-    "data", [{}, [], {"version": 5, "entries": []}, {"version": 2, "entries": [1, {"line": [[]]}]}]
+    "data", [{}, [], {"version": 6, "entries": []}, {"version": 2, "entries": [1, {"line": [[]]}]}]
 )
 def test_nothing_is_accepted_without_a_readable_certificate(program, data):
     assert not any(result.accepted for result in replayed(program(TEXT), data).results)
