@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from prover.kernel.terms import Term, apply
 from prover.meaning.model import ACCURACY, SIZE, Symbol, all_parts
 from prover.meaning.relations import ONE, factors
-from prover.meaning.statements import ResolvedSentence, curve_terms, mentions, terms_of
+from prover.meaning.statements import ResolvedSentence, composition_terms, curve_terms, mentions, terms_of
 from prover.syntax.formulas import Bound, Order
 from prover.syntax.names import spelling
 
@@ -18,6 +18,8 @@ def written_factors(statement: ResolvedSentence, symbols: Mapping[str, Symbol]) 
         term = statement.term
     elif isinstance(statement, Order) and statement.symbol in "OΩΘ" and curve_terms(statement):
         term = apply("mul", statement.left, statement.right)
+    elif isinstance(statement, Order) and statement.symbol in "OΩΘ" and composition_terms(statement.left):
+        term = statement.right
     else:
         return []
     moving = (SIZE, ACCURACY, *([statement.limit.variable] if statement.limit else []))

@@ -16,7 +16,7 @@ from prover.meaning.hypotheses import Hypotheses, InForce, symbols_in
 from prover.meaning.model import Node, Symbol, dimensions, is_let, is_recursive
 from prover.meaning.scopes import Scope
 from prover.meaning.sentences import Meaning, in_limit
-from prover.meaning.statements import HIDDEN, ResolvedSentence, Separation, has_call, limit_of, terms_of
+from prover.meaning.statements import HIDDEN, ResolvedSentence, Separation, curve_terms, has_call, limit_of, terms_of
 from prover.meaning.subscripts import pinned_letters
 from prover.syntax.formulas import Bound, ForAll, links_of
 from prover.syntax.names import spelling, written
@@ -29,13 +29,14 @@ def statement_of(node: Node) -> ResolvedSentence:
 def line_of(node: Node, hypotheses: Hypotheses) -> Line:
     statement, in_force, is_goal = statement_of(node), hypotheses.at(node), node.kind in ("show", "claim")
     meaning, limit = hypotheses.meaning(node, is_goal), limit_of(statement)
+    inside = written_factors(statement, hypotheses.symbols) if is_goal else []
     line = Line(
         in_force,
-        meaning.formula(statement),
+        replace(meaning, names_constant=bool(inside and not curve_terms(statement))).formula(statement),
         conjuncts(*map(replace(meaning, inherited=(), inherited_by_both=()).formula, node.needs)),
         Limit(as_variable(limit.variable), partial(in_limit, limit)) if limit else None,
     )
-    if is_goal and (inside := written_factors(statement, hypotheses.symbols)):
+    if inside:
         return replace(line, constant=as_variable(HIDDEN), admits=partial(is_free_of, node, inside, in_force))
     return line
 

@@ -101,6 +101,7 @@ class Meaning(Relations):
     inherited_by_both: tuple[Formula, ...] = ()  # the same, for a line that binds both letters
     as_goal: bool = False  # then an eventual bound must also be shown to apply eventually
     on_trust: bool = False  # then a bound U on the size that varies with the accuracy means max(1, U)
+    names_constant: bool = False  # then O, Ω and Θ have a constant in sight, even with no curve
 
     @lru_cache(maxsize=1 << 13)  # noqa: B019 - a Meaning is a small value, and there are few
     def formula(self, statement: ResolvedSentence) -> Formula:
@@ -179,7 +180,7 @@ class Meaning(Relations):
                 symbol, f = "o", ONE
             case _:
                 return None
-        if not curve_powers(f, g):
+        if not (curve_powers(f, g) or self.names_constant):
             return None
         f, g = (map_factors(side, lambda t: t if t.name in CURVES else apply("abs", t)) for side in (f, g))
 

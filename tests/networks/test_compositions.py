@@ -105,9 +105,8 @@ def test_the_error_is_bounded_at_the_accuracies_and_sizes_that_make_sense():
 def test_sizes_and_depths_add():
     lines = "stage error ε, size 1/ε, depth 2", "n stages error ε, lipschitz 1, size m, depth k"
     bound, own = compositions.size_bound(stages(*lines), fields("norm L2(μ); size neurons; deep depth 2"))
-    assert (
-        text(bound) == "deep size upper bound 1/ε + n m for ε > 0 and ε >= 0 and 1/ε >= 1 and n >= 1 at error ε + ε n"
-    )
+    where = "ε > 0 and ε >= 0 and 1/ε >= 1 and n >= 1"
+    assert text(bound) == f"deep size upper bound 1/ε + n m for {where} at error ε + ε n"
     assert own == fields("norm uniform; size neurons; deep depth 2 + n k")
 
 
