@@ -8,6 +8,7 @@ from prover.explain import wording
 from prover.explain.figures import probability
 from prover.kernel import formulas as fm
 from prover.kernel.formulas import FALSE, Formula
+from prover.kernel.functions import substitute
 from prover.kernel.ledger import calls_in, conjuncts
 from prover.kernel.polys import Poly, by_key, lift
 from prover.kernel.terms import number
@@ -21,6 +22,7 @@ from prover.search.curves.goals import Goal
 from prover.search.premises.goals import Goals, Premise
 from prover.search.premises.oracle import Confirmed, Oracle
 from prover.syntax.formulas import Bound, Comparison, Eventually, Relation, Tends
+from prover.syntax.names import written
 from prover.verdicts.book import Book
 from prover.verdicts.evidence import Evidence, Witness
 
@@ -201,10 +203,26 @@ class Inspector:
         )
         if (chance := probability(rests_on)) is None:
             return
+        self._require_one_point(evidence)
         nothing = self._supply.sequent.eventually(fm.nonnegative(-chance))
         if isinstance(self._goals.oracle(self._goals.frame(nothing, ()).goal, "confirm"), Confirmed):
             message = "its premises may never hold together: by the union bound, their probability may be 0"
             raise Objected(Objection("missing-premise", message, "use them where each is more likely to hold"))
+
+    def _require_one_point(self, evidence: Evidence) -> None:
+        """A limit takes a premise at every value of its variable, and counts its probability at one."""
+        sequent, moving = self._supply.sequent, self._supply.moving
+        recalled = [sequent.instance(each) for each in evidence.instances]
+        elsewhere = calls_in(fm.both(self._goals.claim, *evidence.given, *(f for f, _ in recalled)))
+        for f, entry in recalled:
+            events = (value for r in entry.rests_on for x, value in r.values if x in r.premise.event)
+            own = [a for a in calls_in(f) if a.name in self._supply.book.hypotheses.symbols]
+            renamed = {entry.line.limit.variable: moving.poly} if entry.line.limit and moving else {}
+            own += [each for a in own for each in substitute(a.poly, renamed).atoms]
+            others = (a for a in elsewhere if a not in own and any(a.name == each.name for each in own))
+            if any(moving in value.free for value in events) and (other := next(others, None)):
+                message = f"`{written(other.name)}` is taken at several points, and each would cost a probability"
+                raise Objected(Objection("missing-premise", message, "show it at each point, outside the limit"))
 
 
 def _below_one(bound: Bound) -> Comparison | Eventually | Tends | None:

@@ -23,8 +23,8 @@ from prover.kernel.values import as_variable, value
 from prover.meaning import curves
 from prover.meaning.classes import Fields, fields_of
 from prover.meaning.lines import statement_of
-from prover.meaning.model import Node, Use
-from prover.meaning.statements import EPSILON, about_curves, limit_of
+from prover.meaning.model import ACCURACY, SIZE, Node, Use
+from prover.meaning.statements import EPSILON, about_curves, limit_of, mentions
 from prover.meaning.uses import named_premises
 from prover.networks.theorems import has_theorems
 from prover.search.core import steps
@@ -34,7 +34,8 @@ from prover.search.premises import models, using
 from prover.search.premises.goals import Frame, Goals, Premise
 from prover.search.premises.oracle import Aim, Confirmed, Found, Open, Oracle
 from prover.search.premises.supply import Supply
-from prover.syntax.formulas import FreeOf, Side
+from prover.syntax.formulas import Comparison, FreeOf, Side, range_of
+from prover.syntax.printer import text
 from prover.verdicts.book import Book, is_worst_against_best
 from prover.verdicts.evidence import Evidence, Witness
 
@@ -240,7 +241,7 @@ class _Attempt:
             if not isinstance(found, Witness) and (outside := self._outside(frame.goal, defined, premises)):
                 objection = Objection("undefined", f"it is not defined unless {wording.goal_text(defined)}")
                 return answer._replace(objections=(objection,), model=outside.model)
-        if self._on_curves and (doubts := self._unknown_to_a_model()):
+        if doubts := [*self._unmet_counts(premises), *(self._unknown_to_a_model() if self._on_curves else ())]:
             return answer._replace(objections=tuple(doubts))
         conditions = [*[defined] * (goal is not frame.goal), *_dimensions(self._node, frame.goal)]
         if evidence := self._counterexample(premises, found, conditions):
@@ -251,6 +252,15 @@ class _Attempt:
             excess = Objection("too-large", f"this is too large to check: {found.excess}", "split it into steps")
             return answer._replace(objections=(excess,))
         return answer._replace(left=found.left if isinstance(found, Open) else goal.statement)
+
+    def _unmet_counts(self, premises: list[Premise]) -> Iterator[Objection]:
+        """Where they fail, a composition says nothing, so any values would pass for a counterexample."""
+        for premise in (premise for premise in premises if premise.node and premise.node.stages):
+            links = (link for link in range_of(premise.statement) if not mentions(link, SIZE, ACCURACY))
+            unmet = (link for link in links if not self._goals.confirms(Comparison((link,)), (), self._goals.range))
+            if link := next(unmet, None):
+                message = f"{wording.premise_name(premise, self._node.file)} needs `{text(link)}`"
+                yield Objection("missing-premise", message, "declare that, or give the line a range", premise.node)
 
     def _unknown_to_a_model(self) -> list[Objection]:
         """A counterexample would choose freely the curves of a setting that may be a known one by another name."""

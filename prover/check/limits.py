@@ -37,6 +37,18 @@ def _name(h: Formula, in_force: InForce, file: str) -> str:
     return f"the hypothesis {wording.named(source, file)}" if source else f"the cited relation `{wording.goal_text(h)}`"
 
 
+def _fails_eventually(goals: Goals, f: Formula, premises: Sequence[Premise] = ()) -> bool:
+    frame = goals.frame(goals.supply.sequent.eventually(fm.negation(f)), premises)
+    return isinstance(goals.oracle(frame.goal, "confirm"), Confirmed)
+
+
+def _is_tie(goals: Goals, f: Formula) -> bool:
+    """Of a cited relation. With a function in it, it is one if that cannot be chosen to meet it."""
+    if not calls_in(f) or propositions.proposition(f):
+        return not calls_in(f) or len(f.free) > 1
+    return f.op in SIGNS and sum(map(goals.supply.in_force.is_variable, f.free)) > 1 and _fails_eventually(goals, f)
+
+
 def require_lasting_hypotheses(goals: Goals) -> None:
     """Prove the part of the goal that says so, and keep the proofs as facts."""
     supply, node = goals.supply, goals.supply.node
@@ -53,7 +65,7 @@ def require_lasting_hypotheses(goals: Goals) -> None:
         return
     proofs = {}
     on_it = (f for f in conjuncts(*cited_relations(node, supply.book.hypotheses)) if x in f.free)
-    cited = (f for f in on_it if not calls_in(f) or (propositions.proposition(f) and len(f.free) > 1))
+    cited = (f for f in on_it if _is_tie(goals, f))
     for h in (
         *(h for h in supply.in_force.mentioning(x) if not supply.in_force.is_lasting(h)),
         *cited,
@@ -79,14 +91,7 @@ def require_lasting_premises(goals: Goals, premises: Sequence[Premise]) -> None:
                 and (any(map(supply.in_force.is_variable, f.free - {x})) or not calls_in(f))
             )
             plain = [each for each in premises if not each.on_curves]
-            if (
-                x
-                and suspect
-                and isinstance(
-                    goals.oracle(goals.frame(supply.sequent.eventually(fm.negation(f)), plain).goal, "confirm"),
-                    Confirmed,
-                )
-            ):
+            if x and suspect and _fails_eventually(goals, f, plain):
                 message = (
                     f"{wording.premise_name(premise, supply.node.file)} cannot go on holding as {written(x.name)} moves"
                 )

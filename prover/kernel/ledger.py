@@ -53,6 +53,7 @@ class Hypotheses(Protocol):
 class Limit(NamedTuple):
     variable: Atom
     around: Callable[[Formula], Formula]  # that a formula holds in this limit
+    end: Hashable = None  # where the variable goes
 
     def eventually(self, f: Formula) -> Formula:
         return self.around(f) if self.variable in f.free else f
@@ -261,7 +262,9 @@ class Sequent:
             fixed = {y for x, value in old.values if x not in old.premise.family for y in value.free}
             if any(values.get(y, y.poly).free & moving for y in fixed - {limit.variable}):
                 raise Rejected(f"it is a limit in {limit.variable}, in which the new variable stays fixed")
-            if entry.is_theorem and limit.variable in fixed and not moving <= set(self._moving):
+            own, renamed = self.line.limit, values.get(limit.variable, limit.variable.poly).atom
+            is_same = own and (own.variable, own.end) == (renamed, limit.end)
+            if entry.is_theorem and limit.variable in fixed and not is_same:
                 raise Rejected(f"it takes a premise to hold all along a limit in {limit.variable}")
         freed = set(general).difference(self.exposed)
         return old._replace(values=tuple((x, EVERY if value.free & freed else value) for x, value in new))
@@ -288,23 +291,28 @@ class Sequent:
         used = verify(proof, [*guards, *hypotheses, *(f for f, _ in recalled), *rules], goal).difference(guards)
         beneath = [entry for f, entry in recalled if f in used]
         rests_on = tuple(dict.fromkeys(each for entry in beneath for each in entry.rests_on))
-        self._require_one_problem(rests_on)
         applied = [rule for rule in grounds.rules if rule.formula in used]
         trusts = [*(name for entry in beneath for name in entry.trusts), *(n for rule in applied for n in rule.trusts)]
         own = (h for f, h in hypotheses.items() if f in used and self.line.hypotheses.is_assumption(h))
         assumptions = [*(h for entry in beneath for h in entry.assumptions), *own]
+        self._require_one_problem(rests_on, both(*assumptions).free)
         needs = tuple(rule.formula for rule in applied if rule.local)
         line = Line(self.line.hypotheses, self.line.statement, needs, self.line.limit)
         return Entry(line, rests_on, tuple(dict.fromkeys(trusts)), tuple(dict.fromkeys(assumptions)), is_theorem=True)
 
-    def _require_one_problem(self, rests_on: Sequence[Reliance]) -> None:
-        own_value = self.line.hypotheses.own_value
+    def _require_one_problem(self, rests_on: Sequence[Reliance], held: frozenset[Atom]) -> None:
+        """`held` are the variables of the assumptions that the proof used, each at the line's own value."""
+
+        def own_value(x: Atom) -> Atom | None:
+            return x if x in held else self.line.hypotheses.own_value(x)
+
+        kept = {*held, *self.exposed}
         singles = [(key, own_value(x)) for each in rests_on for x, key in each.premise.single.items()]
         first: dict[Hashable, Poly] = {key: own.poly for key, own in singles if own}
         shared = {str(key).rpartition(".")[2]: key for key, _ in singles}  # a family's key names no file
         for each in rests_on:
             family = each.premise.family.items()
-            pinned = {x: shared.get(str(k), k) for x, k in family if str(k) in shared or own_value(x) in self.exposed}
+            pinned = {x: shared.get(str(k), k) for x, k in family if str(k) in shared or own_value(x) in kept}
             keys = {**each.premise.single, **pinned}
             for x, value in (pair for pair in each.values if pair[0] in keys):
                 own = own_value(x)

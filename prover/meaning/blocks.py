@@ -4,7 +4,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from prover.kernel.terms import variable
-from prover.meaning.boundary_cases import refuse_growth_of_a_constant, refuse_limit_at_an_edge
+from prover.meaning.boundary_cases import (
+    refuse_growth_of_a_constant,
+    refuse_limit_along_a_part,
+    refuse_limit_at_an_edge,
+)
 from prover.meaning.claims import UnnamedClaim, add_to_claim, in_claim
 from prover.meaning.constructions import construction
 from prover.meaning.context import Module, Refused
@@ -165,6 +169,7 @@ class _Builder:
                 _refuse_lost_hypothesis(node)
             if node.kind in ("assume", "cite"):
                 refuse_limit_at_an_edge(self.module, node)
+                refuse_limit_along_a_part(self.module, node)
                 refuse_growth_of_a_constant(self.module, node)
         for detail in line.body:
             with breaking(node):

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from prover.kernel import terms
-from prover.kernel.terms import subterms
+from prover.kernel.terms import Term, subterms
 from prover.kernel.values import value
+from prover.meaning.conditions import words_of
 from prover.meaning.context import Module
-from prover.meaning.model import ACCURACY, Node, is_let
+from prover.meaning.model import ACCURACY, SIZE, Node, is_let
 from prover.meaning.signs import has_sign, ordered
 from prover.meaning.statements import has_call, mentions, terms_of
 from prover.syntax.formulas import (
@@ -14,7 +15,9 @@ from prover.syntax.formulas import (
     Comparison,
     Either,
     Eventually,
+    Holds,
     IfThen,
+    Integer,
     Link,
     Order,
     Relation,
@@ -25,7 +28,9 @@ from prover.syntax.formulas import (
     range_of,
     stated_limit,
 )
-from prover.syntax.names import written
+from prover.syntax.names import spelling, written
+
+_OSCILLATING = ("sin", "cos", "tan", "cot", "sec", "csc", "floor", "ceil")
 
 
 def refuse_growth_of_a_constant(module: Module, node: Node) -> None:
@@ -55,6 +60,28 @@ def refuse_limit_at_an_edge(module: Module, node: Node) -> None:
                     message = f"line {other.span.line} may keep `{written(x.name)}` to one side of this point"
                     help = "name the side, as in `as x -> 0+`, or use a letter that nothing restricts"
                     raise module.refuse(node.span, "ambiguous", message, help)
+
+
+def refuse_limit_along_a_part(module: Module, node: Node) -> None:
+    """After `assume n/2 in ℤ`, an assumed limit in n may be meant for even n only."""
+    if node.kind != "assume" or not (limit := stated_limit(node.formula)) or limit.variable in (SIZE, ACCURACY):
+        return
+    x = limit.variable
+    for other in (*node.scope.mentioning(x.name), *node.scope.mentioning(None)):
+        links = (link for link in links_of(other.formula) if mentions(link, x) and not has_call(link))
+        condition = module.program.conditions[other.formula.condition] if isinstance(other.formula, Holds) else None
+        is_worded = condition and spelling(x.name) in words_of(condition)
+        if is_worded or not all(_holds_on_intervals(link, x) for link in links):
+            message = f"line {other.span.line} may keep `{written(x.name)}` to some of its values"
+            raise module.refuse(node.span, "ambiguous", message, "use a letter that nothing restricts")
+
+
+def _holds_on_intervals(link: Link, x: Term) -> bool:
+    if isinstance(link, Integer):
+        return link.term is x and x.integer
+    moving = (part for part in terms_of(link) if mentions(part, x))
+    oscillates = any(part.op in _OSCILLATING or (part.op == "pow" and part.args[0].op == "neg") for part in moving)
+    return isinstance(link, Relation) and link.op != "=" and not oscillates
 
 
 def refuse_zero_accuracy(module: Module, node: Node) -> None:

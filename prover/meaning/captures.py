@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from prover.kernel.terms import BINDING, Term, subterms
 from prover.meaning.model import Symbol, is_dummy, is_let
-from prover.meaning.scopes import Block
+from prover.meaning.scopes import Block, Definition
 from prover.meaning.ties import follows
 from prover.syntax.names import spelling
 
@@ -39,3 +39,13 @@ def tied_parameters(
         if is_let(outer) and argument is not outer.term and (y := follows(outer.term, body, block.here(), symbols)):
             message = f"an equation ties `{spelling(y.name)}` to `{spelling(x.name)}`, but `{name}` holds it fixed"
             yield message, "define it as a function, or rename the parameter"
+
+
+def rebound_definition(definition: Definition, rebound: Mapping[str, object]) -> str | None:
+    """The name of one that it is written with, among those that now mean something else."""
+    names = {id(meaning): name for name, meaning in rebound.items() if isinstance(meaning, Definition)}
+    waiting, seen = list(definition.uses) if names else [], set[int]()
+    for each in (each for each in waiting if id(each) not in seen):
+        seen.add(id(each))
+        waiting += each.uses
+    return min((names[each] for each in seen.intersection(names)), default=None)

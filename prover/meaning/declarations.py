@@ -52,7 +52,8 @@ class _Declarer:
         return self.block.is_lemma and outer and not is_provided(self.block.meaning(name))
 
     def _name(self, name: str, meaning: Symbol | Definition) -> None:
-        if (outer := self.block.meaning(name)) and name not in self.block.names:
+        outer = self.block.meaning(name)
+        if self.block.parent and name not in self.block.names:
             self.block.shadows[name] = self.line.span
         if taken := declared_name(outer):
             self.block.hidden.add(self.module.program.symbols[taken].term)

@@ -1,26 +1,37 @@
 """A quantity is free of D if no chain of definitions, hypotheses, premises or arguments leads from it to D."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import product
 
 from prover.kernel import terms
 from prover.kernel.formulas import Formula, both, positive
-from prover.kernel.ledger import calls_in, conjuncts
+from prover.kernel.ledger import conjuncts
 from prover.kernel.polys import Poly
 from prover.kernel.terms import Term
 from prover.kernel.values import value
 from prover.meaning import curves, propositions
 from prover.meaning.classes import SIDES, NetworkClass, fields_of, is_definite
 from prover.meaning.hypotheses import Hypotheses, InForce, symbols_in
-from prover.meaning.model import Node, Use, is_provided
+from prover.meaning.model import Node, Symbol, Use, is_let, is_provided
 from prover.meaning.sentences import Meaning
-from prover.meaning.statements import HoldsOf, curve_terms, has_call
+from prover.meaning.statements import HoldsOf, curve_terms, has_call, terms_of
 from prover.meaning.subscripts import pinned_letters
-from prover.meaning.uses import named_premises
-from prover.syntax.formulas import Bound, Comparison, Eventually, Order, Tends, Value, map_terms, range_of, terms_in
+from prover.meaning.uses import named_premises, premises_beneath
+from prover.syntax.formulas import (
+    Bound,
+    Comparison,
+    Eventually,
+    Order,
+    Relation,
+    Tends,
+    Value,
+    map_terms,
+    range_of,
+    terms_in,
+)
 from prover.syntax.names import spelling
 
 
@@ -58,8 +69,9 @@ def reached(start: Collection[str], in_force: InForce, cited: Sequence[Formula] 
 
 
 def cited_relations(node: Node, hypotheses: Hypotheses) -> Iterator[Formula]:
-    """Those that the line names, or that stand above it or above what it names: each ties its variables together."""
+    """Those that the line may rest on, or that stand above it or above those: each ties its variables together."""
     named = list(named_premises(node))
+    named += (use for use in premises_beneath([node, *node.scope.shown()]) if use.node.scope.block.is_lemma)
     above = (
         Use("", cited.span, cited, use.values)
         for use in (Use("", node.span, node), *(use for use in named if use.node.scope.block is not node.scope.block))
@@ -144,7 +156,15 @@ def _derived_relations(node: Node, hypotheses: Hypotheses) -> Iterator[Formula]:
     around = (line for block in node.scope.block.outwards() for line in (*block.cited, *block.shows))
     for line in (*around, *(use.node for use in named_premises(node))):
         stated = line.formula
-        if isinstance(stated, Comparison) and not line.broken and not curve_terms(stated) and rests_on_a_premise(line):
-            relation = Meaning().formula(stated)
-            if not any(is_provided(hypotheses.symbols.get(a.name)) for a in calls_in(relation)):
-                yield relation
+        if not isinstance(stated, Comparison) or line.broken or curve_terms(stated):
+            continue
+        if rests_on_a_premise(line) and not _bounds_a_provided_value(stated, hypotheses.symbols):
+            yield Meaning().formula(stated)
+
+
+def _bounds_a_provided_value(stated: Comparison, symbols: Mapping[str, Symbol]) -> bool:
+    """Whether it speaks of a `some` function, as `gap(N) <= z/N` does, and not of a variable, as `w >= C(d)` does."""
+    has_function = any(part.args and is_provided(symbols.get(part.name)) for part in terms_of(stated))
+    sides = (side for link in stated.links if isinstance(link, Relation) for side in (link.left, link.right))
+    arguments = terms_of(tuple(part for part in terms_of(stated) if part.op == "call"))
+    return has_function and not any(is_let(symbols.get(side.name)) and side not in arguments for side in sides)

@@ -21,7 +21,7 @@ from prover.kernel.terms import (
     variable,
 )
 from prover.kernel.values import domain, value
-from prover.meaning.captures import expected_captures, tied_parameters
+from prover.meaning.captures import expected_captures, rebound_definition, tied_parameters
 from prover.meaning.context import Module, Refused
 from prover.meaning.lookalikes import refuse_call
 from prover.meaning.model import ACCURACY, SIZE, Cause, Symbol, all_parts, is_dummy, is_let, is_parameter, is_provided
@@ -88,7 +88,7 @@ class Expander:
         self._bound = dict(bound or {})
         self._undeclared, self._opaque, self._fresh_indices = undeclared, opaque, fresh_indices
         self._size = self._depth = self._sum_height = self._open_sums = 0
-        self._letters: set[tuple[str, Term]] = set()
+        self._uses: list[Definition] = []
         self._may_rebind = False  # then what is assumed of a variable may not hold of its namesake
         self._has_vectors, self._has_cross = False, bool(CROSS.search(line.source))
 
@@ -137,7 +137,7 @@ class Expander:
         term = self._number(body) if scalar else self._term(body)
         slots = fold(term, lambda part, inner: sum(inner) + (part in parameters)) if parameters else 0
         measures = self._size, slots, self._depth + 1, self._sum_height
-        return Definition(term, parameters, *measures, self._has_vectors, frozenset(self._letters))
+        return Definition(term, parameters, *measures, self._has_vectors, tuple(self._uses))
 
     def _term(self, term: Term) -> Term:
         self._size += 1
@@ -298,8 +298,9 @@ class Expander:
         if is_index and (owner := self._block.meaning(stem)) and _names_a_vector(owner):
             message = f"`{name}` is declared by itself, so it would be no component of `{stem}`"
             raise self._refuse(name, "ambiguous", message, "remove its declaration, or rename it")
-        if self._bound and "_" in name:
-            self._refuse_bound_subscript(name, term, self._bound)
+        if "_" in name:
+            afresh = () if name in self._block.names else self._block.replaced()
+            self._refuse_bound_subscript(name, term, [*self._bound, *afresh])
         return call(meaning.term.name, *map(self._term, term.args)) if term.args else meaning.term
 
     def _refuse_bound_subscript(self, name: str, term: Term, bound: Collection[str]) -> None:
@@ -329,13 +330,10 @@ class Expander:
         if sums_meet:
             message = f"`{use.name}` is defined by a sum, so it cannot be put inside, or around, another here"
             raise self._refuse(use.name, "too-large", message, "write its sum out")
-        for letter, meant in () if "." in use.name else definition.letters:
-            is_bound = letter in self._bound and is_dummy(self._bound[letter].name)
-            if is_bound or getattr(self._block.meaning(letter), "term", None) is not meant:
-                raise self._refuse_other(use.name, letter)
-            self._letters.add((letter, meant))
-        if len(use.name) == 1 and not definition.parameters:
-            self._letters.add((use.name, definition.term))
+        bound = {name: self._block.meaning(name) for name, x in self._bound.items() if is_dummy(x.name)}
+        if definition.uses and (other := rebound_definition(definition, self._block.replaced() | bound)):
+            raise self._refuse_other(use.name, other)
+        self._uses.append(definition)
         body = self._as_read_here(use.name, definition.term)
         if not arguments:
             return body

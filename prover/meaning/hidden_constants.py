@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from prover.kernel.terms import Term, apply
+from prover.kernel.values import value
 from prover.meaning.model import ACCURACY, SIZE, Symbol, all_parts
 from prover.meaning.relations import ONE, factors
 from prover.meaning.statements import ResolvedSentence, composition_terms, curve_terms, mentions, terms_of
@@ -52,7 +53,7 @@ def _is_scale(term: Term, moving: Moving) -> bool:
     if term.op == "log":
         return all(factor in moving or factor is ONE for factor, _ in factors(term.args[0]))
     if term.op in ("mul", "div", "sqrt", "pow"):
-        is_fixed = term.op != "pow" or not mentions(term.args[1], *moving)
+        is_fixed = term.op != "pow" or (not mentions(term.args[1], *moving) and bool(value(term.args[1])))
         return is_fixed and all(_is_scale(part, moving) for part in (term.args[:1] if term.op == "pow" else term.args))
     return term in moving or term is ONE
 

@@ -34,7 +34,7 @@ def line_of(node: Node, hypotheses: Hypotheses) -> Line:
         in_force,
         replace(meaning, names_constant=bool(inside and not curve_terms(statement))).formula(statement),
         conjuncts(*map(replace(meaning, inherited=(), inherited_by_both=()).formula, node.needs)),
-        Limit(as_variable(limit.variable), partial(in_limit, limit)) if limit else None,
+        Limit(as_variable(limit.variable), partial(in_limit, limit), (limit.to, limit.point)) if limit else None,
     )
     if inside:
         return replace(line, constant=as_variable(HIDDEN), admits=partial(is_free_of, node, inside, in_force))
@@ -44,7 +44,9 @@ def line_of(node: Node, hypotheses: Hypotheses) -> Line:
 def premise_of(node: Node, line: Line, in_force: InForce) -> Premise:
     """How far a line that is taken on trust may be instantiated. With a name such as `C_d`, it holds at one d."""
     premise = _premise(node, line, in_force)
-    variables = list(filter(in_force.is_variable, both(line.statement, *line.needs).free))
+    has_subscript = any("_" in name for name in symbols_in(line.statement))
+    said = both(line.statement, *line.needs, *(in_force if has_subscript else ()))
+    variables = list(filter(in_force.is_variable, said.free))
     letters = pinned_letters(node, in_force.program.symbols, {spelling(x.name) for x in variables})
     pinned = {x: written(x.name) for x in variables if spelling(x.name) in letters}
     family = {x: key for x, key in premise.family.items() if x not in pinned}

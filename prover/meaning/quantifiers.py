@@ -42,7 +42,7 @@ from prover.meaning.model import (
     is_provided,
     quantified,
 )
-from prover.meaning.scopes import Block, declared_name
+from prover.meaning.scopes import Block, Definition, declared_name, symbol_names
 from prover.meaning.statements import has_call, mentions, terms_of
 from prover.meaning.subscripts import fixed_despite_subscript, named_after
 from prover.meaning.ties import follows
@@ -89,8 +89,7 @@ class Quantifier:
         if explicit and not names:
             message, help = "this `for all` names no variable that can vary", "list them, as in `for all x, y in ℝ, …`"
             raise self.module.refuse(self.line.span, "syntax", message, help)
-        spoken_of = {part.name for part in subterms(*terms_in(written.links))}
-        spoken_of |= {letter for name in spoken_of for letter in name.partition("_")[2]}
+        spoken_of = self._spoken_of(written)
         if explicit and not self._is_premise:
             self._refuse_other_statements(written, names)
         self._refuse_loose_words(written, spoken_of)
@@ -255,6 +254,13 @@ class Quantifier:
         is_named = name in self._conditioned() or outer.term in subterms(*terms_in(tuple(others)))
         return is_named or not all(_follows(link, where) for link in map_terms(said, rename))
 
+    def _spoken_of(self, written: ForAll) -> set[str]:
+        """The names in its relations, in their subscripts, and in the definitions that they use."""
+        names = {part.name for part in terms_of(written.links)}
+        subscripts = {name.partition("_")[2] for name in names}
+        defined = (each.term for each in map(self.block.meaning, names) if isinstance(each, Definition))
+        return names.union(subscripts, *subscripts, map(spelling, symbol_names(defined)))
+
     def _candidates(self, term: Term) -> list[Term]:
         found = [x for x in free_variables(term) if self._can_vary(x.name)]
         is_mixed = len(found) > 1 and (self._is_premise or not all(self.block.meaning(x.name) for x in found))
@@ -262,7 +268,7 @@ class Quantifier:
 
     def _subjects(self, written: ForAll) -> Iterator[Term]:
         """Of `a <= x <= b` that is x. Of `x > a` it is x, unless only a can vary, or only a is spoken of."""
-        spoken_of = set(subterms(*terms_in(written.links)))
+        spoken_of = self._spoken_of(written)
         for chain in chains_of(written.range):
             groups = [operands(chain[1:-1]), chain[0], chain[-1]]
             free = [[x for term in group for x in self._candidates(term)] for group in groups]
@@ -273,7 +279,7 @@ class Quantifier:
                 free[0] = [x for x in free[0] if x in paired or not self.block.meaning(x.name)] or free[0][:1]
             if not (free[0] or free[1]) and any(map(self._may_be_meant, free_variables(*operands(chain[:-1])))):
                 free[2] = [x for x in free[2] if not self.block.meaning(x.name)]  # the R of `norm(u) <= R` is a bound
-            wanted = ([x for x in group if x in spoken_of] for group in free)
+            wanted = ([x for x in group if x.name in spoken_of] for group in free)
             if len(chain) > 2 and not free[0] and not self._is_premise:  # `x < 0 < y`
                 yield from (*free[1], *free[2])
             yield from free[0] or next(filter(None, wanted), free[1] or free[2])
@@ -305,6 +311,11 @@ class Quantifier:
         first = free_variables(*first_chain(written))
         subjects = written.variables or self._subjects(written)
         sorted_names = {*written.leading, *(x.name for x in subjects if x in first)}
+        shares_a_term = any(x.name == name for xs in map(free_variables, first_chain(written)) if xs[1:] for x in xs)
+        differs = is_let(outer := self.block.meaning(name)) and outer.integer != (written.sort == "integer")
+        if name in sorted_names and name not in written.leading and shares_a_term and differs:
+            message, help = f"`{name}` could keep its sort, or take this one", "list the variables after `for all`"
+            raise self.module.refuse(self.line.span_of_name(name), "ambiguous", message, help)
         if name in sorted_names:
             return written.sort
         if self.block.meaning(name):

@@ -135,9 +135,9 @@ class Recursion:
         term = apply("provided", call(name, *step.parameters, *outer), *needed)
         size = fold(term, lambda _, inner: 1 + sum(inner))
         slots = fold(term, lambda part, inner: sum(inner) + (part in step.parameters))
-        return replace(
-            step.body, term=term, size=size, slots=slots, sum_height=max(e.body.sum_height for e in (*firsts, step))
-        )
+        written = tuple(equation.body for equation in (*firsts, step))
+        height = max(each.sum_height for each in written)
+        return replace(step.body, term=term, size=size, slots=slots, sum_height=height, uses=written)
 
 
 def is_counter(name: str) -> bool:

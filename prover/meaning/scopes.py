@@ -25,7 +25,7 @@ class Definition:
     depth: int
     sum_height: int
     has_vectors: bool = False
-    letters: frozenset[tuple[str, Term]] = frozenset()  # the defined ones that it was written with
+    uses: tuple["Definition", ...] = field(default=(), compare=False, repr=False)  # those that it is written with
 
 
 # A name that only an unreadable line mentions means that line's Cause.
@@ -47,7 +47,7 @@ class Block:
     is_lemma: bool = False  # only a lemma may declare an outer name afresh
     names: dict[str, Binding] = field(default_factory=dict)
     hidden: set[Term] = field(default_factory=set)  # the outer variables whose names it has taken
-    shadows: dict[str, Span] = field(default_factory=dict)  # where it took each such name
+    shadows: dict[str, Span] = field(default_factory=dict)  # where a lemma or a claim declares each of its names
     exports: list[Node] = field(default_factory=list)  # the declarations that hold in a file which imports this one
     cited: list[Node] = field(default_factory=list)
     cited_on: dict[str, list[Node]] = field(default_factory=dict)  # the cited relations, by each symbol in them
@@ -102,6 +102,11 @@ class Block:
         outer = self.parent.block.meaning(name, at)
         belongs_to_unnamed_claim = isinstance(outer, Symbol) and outer.kind == "implicit"
         return None if belongs_to_unnamed_claim else outer
+
+    def replaced(self) -> dict[str, Binding]:
+        """The outer meanings of the names that it has declared afresh."""
+        outer = {name: self.parent.block.meaning(name) for name in self.shadows} if self.parent else {}
+        return {name: meaning for name, meaning in outer.items() if meaning}
 
     def label(self, name: str) -> Node | None:
         return next((block.labels[name] for block in self.outwards() if name in block.labels), None)

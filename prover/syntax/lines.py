@@ -91,9 +91,9 @@ def _names(operands: tuple[Piece, ...]) -> tuple[Term, ...]:
 
 
 def _subjects_of(chain: ListChain, subjects: tuple[Term, ...]) -> list[list[Term]]:
-    """Its first list of names, and the x of `a <= x <= b`."""
+    """Its first list of names, and those between two signs."""
     lists = [[x for x in each if x in subjects] for each in chain]
-    return lists[:2] if lists[0] and len(lists) > 2 else [each for each in lists if each][:1]
+    return [each for each in lists[:-1] if each] or lists[-1:]
 
 
 def _refuse_adjectives(relations: RelationList) -> None:

@@ -114,7 +114,9 @@ def _side_by_side(unfolder: Unfolder, p: Poly, written: Term, style: Style, nonn
     rest = value_at(p, whole, ZERO)
     if others or whole.op != "sum" or p != rest + (scale := value_at(p, whole, ONE) - rest) * whole.poly:
         return
-    term, n = value_at(whole.args[3], whole.args[0].atoms[0], COUNTER.poly), unfolder.recurrence(p, written).length
+    term, found = value_at(whole.args[3], whole.args[0].atoms[0], COUNTER.poly), unfolder.recurrence(p, written)
+    # The steps of the recurrence start after some of the terms, if a weight is recursive too.
+    n = _linear(found.start + 1 - (fn.whole(whole.args[1]) or 0), 1, found.length)
     network, copied = circuit([rest, scale * term], unfolder.inputs, style, nonnegative), dict[object, int]()
     for layer, units in enumerate(network.layers, 1):
         for place, form in enumerate(units):
