@@ -42,7 +42,7 @@ from prover.syntax.formulas import (
     map_terms,
 )
 from prover.syntax.names import spelling, split_letter, usually_integer, usually_real
-from prover.syntax.spellings import CROSS, DOT, FIRST, NORM, ODD_ROOT
+from prover.syntax.spellings import CROSS, DOT, FIRST, FUNCTIONS, NORM, ODD_ROOT
 from prover.syntax.statements import Statement
 
 T = TypeVar("T")
@@ -52,6 +52,7 @@ BINDS_SIZE = {"N": SIZE}
 BINDS_ACCURACY = {"ε": ACCURACY}
 BINDS_BOTH = BINDS_SIZE | BINDS_ACCURACY
 _TOTAL = ("number", "variable", "call", "e", "pi", "add", "mul", "neg", "exp", "abs", "ceil", "floor", "min", "max")
+_BUILT_IN = (*NAMED_FUNCTIONS, *FUNCTIONS)
 _USE_DOT = "for an inner product, write `dot(u, v)`"
 _GAMMA_CALLED = re.compile(r"(?<![\\\w])gamma\(")
 
@@ -162,6 +163,11 @@ class Expander:
             return call(NORM, *parts[0].args, number(2))  # `||u||`
         if term.op == "mul" and self._has_cross and self._vectors_among(parts) > 1:
             raise self._module.refuse(self._line.span, "ambiguous", "`×` between vectors is no inner product", _USE_DOT)
+        if term.op == "mul" and self._line.has_bare_call and self._vectors_among(parts) > 1:
+            called = (part for x, part in zip(term.args[:-1], parts, strict=False) if x.op in _BUILT_IN)
+            if self._vectors_among(called):
+                message = "a function with no brackets could take the first vector, or the inner product"
+                raise self._module.refuse(self._line.span, "ambiguous", message, "put its argument in brackets")
         return apply(term.op, *parts) if parts else term
 
     def _vectors_among(self, terms: Iterable[Term]) -> int:

@@ -56,7 +56,8 @@ def refuse_redefinitions(module: Module, block: Block, line: Statement, declarat
         if left.op == "call" and declaration.sort:
             help = "leave the sort out; it would have to hold at every real argument"
             raise module.refuse(line.span, "ambiguous", f"an equation gives `{left.name}`, so it takes no sort", help)
-    for first in [side for side in terms_in(declaration.relations) if side.op != "number"][:1]:
+    sides = [side for side in terms_in(declaration.relations) if side.op != "number"]
+    for first in (*sides[:1], *(side for side in sides if side.args and side.args[0].name == "Δ")):
         if (
             first.op == "mul"
             and all(split_letter(x.name) for x in first.args)

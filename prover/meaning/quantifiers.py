@@ -192,8 +192,10 @@ class Quantifier:
         """What a `let` says of a function. After `let n >= 1`, `0 <= err(n) <= C/n` does not speak of n = -1."""
         parts, symbols = subterms(*terms_in(link)), self.module.program.symbols
         renamed = {x: quantified(spelling(x.name)) for x in parts if is_parameter(x.name)}
-        calls = {part: terms.number(0) for part in subterms(*terms_in(link)) if part.name in new}
-        elsewhere = set(subterms(*(terms.replace(term, calls) for term in terms_in(link))))
+        calls = {part for part in terms_of(link) if part.name in new and part.args}
+        rest = (terms.replace(term, dict.fromkeys(calls, terms.number(0))) for term in terms_in(link))
+        has_other_arguments = any(part is not symbols[part.name].term for part in calls)
+        elsewhere = set(renamed if has_other_arguments else subterms(*rest))
         outer = {x: known for x in renamed if is_let(known := self.block.meaning(spelling(x.name)))}
         for known in outer.values():
             if y := follows(known.term, terms.call("#all", *terms_in(link)), self.block.here(), symbols):

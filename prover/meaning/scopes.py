@@ -82,7 +82,9 @@ class Block:
         """Note a hypothesis that is left out. An unknown word in it may be letters run together."""
         self.lost = cause
         for word in mentioned:
-            for name in [word] if self.meaning(word) else [word, *word]:
+            stem = word.partition("_")[0]
+            kin = (name for block in self.outwards() for name in block.names if name.startswith(f"{stem}_"))
+            for name in (word, *(() if self.meaning(word) else word), *([stem, *kin] if "_" in word else ())):
                 meaning = self.meaning(name)
                 self.doubted |= symbol_names([meaning.term]) if isinstance(meaning, Symbol | Definition) else {name}
 

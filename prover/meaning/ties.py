@@ -8,7 +8,7 @@ from prover.meaning.classes import fields_of
 from prover.meaning.context import Module
 from prover.meaning.model import Node, Symbol, all_parts, is_let, is_quantified
 from prover.meaning.scopes import Scope
-from prover.meaning.statements import mentions
+from prover.meaning.statements import has_call, mentions
 from prover.syntax.formulas import (
     Bound,
     Comparison,
@@ -29,9 +29,10 @@ _DEFINE_IT = "define that variable, as in `let y = x^2`, or declare a function, 
 
 def refuse_ties(module: Module, node: Node) -> None:
     parts = all_parts(terms_in((node.formula, node.needs, node.probability, node.stages)), module.program.symbols)
-    stated = (each for each in (node.formula, *node.needs) if isinstance(each, Comparison | Eventually | Bound))
-    links = (link for each in stated for link in (*range_of(each), *getattr(each, "at", ()), *links_of(each)))
-    own = [tie for tie in _equations(links) if not _differentiates(tie)]
+    stated = [each for each in (node.formula, *node.needs) if isinstance(each, Comparison | Eventually | Bound)]
+    where = (link for each in stated for link in (*range_of(each), *getattr(each, "at", ())))
+    own = [tie for each in stated for tie in _equations(links_of(each)) if not _differentiates(tie)]
+    own += filter(_ties_variables, _equations(where))
     for index, x, body in (part.args for part in parts if part.op == "derivative"):
         if node.kind != "show" and index not in subterms(body) and any(part.name for part in subterms(body)):
             message = f"nothing in this derivative depends on `{written(index.name)}`, so it would be 0"
@@ -73,8 +74,12 @@ def _assumed(scope: Scope, x: Term) -> list[Relation]:
     cited = (other for block in scope.block.outwards() for other in block.cited)
     hypotheses = (f for other in (*scope.about([x]), *cited) if isinstance(f := other.formula, Comparison))
     assumed = (tie for stated in hypotheses for tie in _equations((*stated.range, *stated.links)))
-    # `v = s'(x)` defines v, while `s'(x) = c` speaks of s.
-    return [tie for tie in assumed if tie.left.op == "variable" or not _differentiates(tie)]
+    return list(filter(_ties_variables, assumed))
+
+
+def _ties_variables(tie: Relation) -> bool:
+    """`v = s'(x)` defines v, while `s'(x) = c` speaks of s, if nothing defines that."""
+    return tie.left.op == "variable" or not _differentiates(tie) or not has_call(tie)
 
 
 def _refuse_tie(module: Module, node: Node, x: Term, body: Term, own: Iterable[Relation], what: str) -> None:

@@ -16,6 +16,7 @@ from prover.syntax.spellings import DOT, NORM
 
 INDEX, _SUMMED = variable("i#sum-open", integer=True), variable("i#sum0", integer=True)
 VECTOR, COMPONENT, TRANSPOSED = "#vector", "#component", "#transposed"  # calls that `without_vectors` removes
+_BARS = "single bars around a vector read two ways: write `norm(u)`, or `abs(u(i))`"
 _ONE, _TWO = number(1), number(2)
 
 
@@ -42,6 +43,8 @@ def compared(relation: Relation) -> Link:
         side.dimension is not dimension and side.term is not number(0) for side in (left, right)
     ):
         raise Mismatch("a vector can only be equal to another of the same dimension")
+    if any(side.op == "abs" for side in (relation.left, relation.right)):
+        raise Mismatch(_BARS)
     i = quantified("i#component", integer=True)
     equal = Relation(replace(left.term, {INDEX: i}), "=", replace(right.term, {INDEX: i}))
     return ForAll((i,), (Relation(_ONE, "<=", i), Relation(i, "<=", dimension)), (equal,))
@@ -80,7 +83,7 @@ def _of_vectors(term: Term, parts: list[_Value], vectors: list[tuple[Term, _Valu
     if only_first and term.name == NORM:
         return _Value(_norm(component, dimension, inner[1]))
     if any(part.op == "abs" for part, _ in vectors):
-        raise Mismatch("single bars around a vector read two ways: write `norm(u)`, or `abs(u(i))`")
+        raise Mismatch(_BARS)
     if only_first and term.name == COMPONENT:
         place = value(inner[1])
         is_fraction = place.value is not None and not evidently_integer(place)

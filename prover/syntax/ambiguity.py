@@ -33,16 +33,10 @@ def check_product(source: str, factors: Sequence[Factor]) -> None:
             _check_neighbours(source, _unsigned(left), right)
             if before and before.value == "/":
                 _check_denominator(source, factors[place - 2], left, right)
-        elif operator.value == "*" and _unsigned(left).shape == "bare call" and _may_go_on(_unsigned(left)):
-            _refuse_longer_argument(source, _unsigned(left), " * ", right)
+        elif operator.value == "*" and last.shape == "bare call" and last.function in _WAVES and is_constant(last.term):
+            _refuse_longer_argument(source, last, " * ", right)
         elif operator.value == "/":
             _check_numerator(source, _unsigned(left), right, tight=touch(source, left, operator))
-
-
-def _may_go_on(call: Piece) -> bool:
-    """`sin π * x`, and `cos w * x` of vectors."""
-    name = call.parts[0].variable
-    return bool(name and name.declared) or (call.function in _WAVES and is_constant(call.term))
 
 
 def check_sum(source: str, summands: Sequence[Piece]) -> None:
@@ -51,20 +45,20 @@ def check_sum(source: str, summands: Sequence[Piece]) -> None:
     for place, summand in enumerate(summands[:-1], 1):
         while summand.parts and summand.parts[-1].end == summand.end:
             if summand.shape == "open-ended":
-                last_places = last_places or {x: at for at, each in enumerate(summands) for x in _letters(each.term)}
+                last_places = last_places or {x: at for at, each in enumerate(summands) for x in free_names(each.term)}
                 if (last := last_places.get(summand.parts[0].term.name, 0)) >= place:
                     _check_reach(source, summand, summands[last : last + 1])
             summand = summand.parts[-1]
 
 
 def _check_reach(source: str, operator: Piece, following: Sequence[Piece]) -> None:
-    if any(operator.parts[0].term.name in _letters(each.term) for each in following):
+    if any(operator.parts[0].term.name in free_names(each.term) for each in following):
         body, rest = operator.parts[-1], source[operator.end : following[-1].end]
         inside = f"{source[operator.start : body.start]}({_text(source, body)}{rest})"
         raise ambiguous(source, operator.start, following[-1].end, inside, f"({_text(source, operator)}){rest}")
 
 
-def _letters(term: Term) -> set[str]:
+def free_names(term: Term) -> set[str]:
     """The names that are free in it, with those in its subscripts."""
 
     def free(part: Term, below: list[set[str]]) -> set[str]:

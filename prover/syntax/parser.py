@@ -149,7 +149,9 @@ class _Reader:
         span = Span(span.line, span.column, span.line, span.column + scanner.last.end)
         calls = {token.value: token.call for token in scanner.variables if token.call}
         applied = {token.value for token in scanner.variables if token.touches_bracket}
-        return Statement(content, span, source, places, applied=applied, calls=calls)
+        return Statement(
+            content, span, source, places, applied=applied, calls=calls, has_bare_call=scanner.has_bare_call
+        )
 
     def _check_place(self, content: Content, block: _Block, end: int) -> None:
         owner = keyword_of(block.owner.content) if block.owner else ""

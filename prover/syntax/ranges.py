@@ -63,10 +63,11 @@ def _over(operator: Token, span: _Span, body: Piece, end: Piece | Token) -> Piec
     if op in _OVER_INTEGERS and span.kind not in ("between", "strict"):
         refuse_descent(span.first, span.last)
     reads_as_integer = usually_integer(name_of(span.index).name)
+    is_typeset_run = span.kind == "either" and end is body
     looks_real = last is number(1) or usually_real(span.index.term.name)
     reads_as_real = span.kind in ("between", "strict") or (span.kind == "either" and looks_real)
     if (op in ("max", "min") and reads_as_real and not reads_as_integer) or (
-        op in ("sup", "inf") and span.kind != "interval" and reads_as_integer
+        op in ("sup", "inf") and span.kind != "interval" and (reads_as_integer or is_typeset_run)
     ):
         help = "over integers, write `max(… for i = 1..n)`; over real numbers, `sup(… for x in [a, b])`"
         message = f"this `{op}` could range over integers or over real numbers"

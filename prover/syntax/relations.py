@@ -156,7 +156,7 @@ def _conjunction(children: list[Any]) -> RelationList:
             if len(before.ops) == 1 and _may_bound_both(low, first, second):
                 raise fault
             doubt = doubt if is_constant(first.term) else fault
-        if before.ops[-1:] == ["="] and not chain.ops and not chain.within:
+        if before.ops[-1:] in (["="], ["!="]) and not chain.ops and not chain.within:
             (value,), help = chain.lists[0][:1], "for several values, write `x in {a, b}`; for a variable, put it first"
             raise Unreadable("this could be a second value", value.start, value.end, "ambiguous", help)
     spaces = [chain.within for chain in chains if chain.within and chain.within.kind in "ℝℤ" and chain.within.members]
@@ -201,6 +201,10 @@ def _continued(chain: _Chain, joint: Token, item: Any) -> list[_Chain]:
             raise Unreadable("expected integers in a row, as in `i = 1..n`", joint.start, joint.end)
         refuse_descent(chain.lists[1][0], item)
         refuse_pattern(chain.lists[1][0], joint, item)
+        is_index = all(x.variable and x.term.name[0].islower() for x in chain.lists[0])
+        if not is_index and SOURCE.get()[joint.start : joint.end] != "..":
+            help = "write `product(k for k = 1..n)`; for the integers between two ends, `..`"
+            raise Unreadable("these dots could stand for a product", joint.start, joint.end, "ambiguous", help)
         is_real = any(x.op in ("pi", "e") or x.value % 1 for x in subterms(item.term)) and item.term.op != "floor"
         names = [x.term.name for x in chain.lists[0] if x.variable]
         if is_real or any(usually_real(x) or (item.term is number(1) and not usually_integer(x)) for x in names):
@@ -239,6 +243,10 @@ def _membership(x: Term, within: Set) -> Iterator[Link]:
         low, high = (member.term for member in within.members)
         if low.op == "oo" or (is_infinite(high) and (high.op != "oo" or is_infinite(low))):
             raise Unreadable("expected a range with a finite end, or `ℝ` or `ℤ`", within.start, within.end)
+        closed = (end for end, bracket in zip((low, high), within.brackets, strict=True) if bracket in "[]")
+        if within.kind == "interval" and any(map(is_infinite, closed)):
+            help = "`oo` is no number: leave it out with a round bracket, as in `[1, oo)`"
+            raise Unreadable("this would not hold its infinite end", within.start, within.end, "ambiguous", help)
         if not is_infinite(low):
             first = call(FIRST, low) if within.kind == "run" and (low.op != "number" or low.value % 1) else low
             is_closed = within.brackets[0] == "["

@@ -34,6 +34,7 @@ _SUBSCRIPT = re.compile(
     rf"(?:_(?:(?:{_LETTER}|[0-9_])++|[{_GREEK}]|{_STYLE}\{{\w+\}}|\\[A-Za-z]+|\{{(?:{_STYLE}\{{\w+\}}|[\w\\ ])+\}})"
     rf"|(?P<lowered>[{_SUBSCRIPTS}]+))?(?P<primes>'*)"
 )
+_DIGITS_BELOW = re.compile(r"_(?:0[0-9]|[0-9]{2,}\^)")  # `a_02^n`
 _IN_A_FONT = re.compile(r"\\(?:mathcal|mathbf|boldsymbol|bm|vec)(?!\s*\{O\})")
 _COMMAND = re.compile(r"\\[a-z]+")
 _SPACED_LETTERS = re.compile(r"[{ ](?:[A-Za-z] +){3}[A-Za-z][ }]")
@@ -70,7 +71,7 @@ class Token:
     value: str
     start: int
     end: int
-    declared: bool = False  # a function of the file's own, or a vector that is an argument
+    declared: bool = False  # a function of the file's own
     touches_bracket: bool = False
     call: tuple[int, int] | None = None  # where a variable is written like a call, as in `C(d)`
 
@@ -99,6 +100,7 @@ class Scanner:
         self._brackets = [_Bracket(lists=False)]
         self._is_tex = "\\" in source
         self._open_integrals = 0
+        self.has_bare_call = False
 
     def _takes_arguments(self, name: str) -> bool | None:
         """None for a name that is new."""
@@ -116,6 +118,7 @@ class Scanner:
         if mark and mark.start() < self.position:
             help = "between relations, write `and`; inside one, leave it out"
             raise Unreadable("this could end a formula, or stand inside one", *mark.span(), "ambiguous", help)
+        self.has_bare_call |= self.last.type == "FUNCTION" and value != "("
         self.last = Token(kind, value, self.position, end)
         self.position = end
         return self.last
@@ -322,10 +325,13 @@ class Scanner:
             if self._is_tex and self.last.value == "^" and suffix[0].startswith("_"):
                 help = "put the exponent in braces, and a subscript of the base before it"
                 raise Unreadable("this could be the subscript of the base", *suffix.span(), "ambiguous", help)
+            if self._is_tex and _DIGITS_BELOW.match(self.text, end):
+                help = "put the subscript in braces"
+                raise Unreadable("LaTeX lowers only the first of these digits", *suffix.span(), "ambiguous", help)
             lowered = suffix["lowered"]
             word += f"_{unicodedata.normalize('NFKC', lowered)}{suffix['primes']}" if lowered else suffix[0]
             end = suffix.end()
-        name, follows_a_function = word if len(word) == 1 else canonical(word), self.last.type == "FUNCTION"
+        name = word if len(word) == 1 else canonical(word)
         if name in ("e", "π"):
             return self.take("CONSTANT", "e" if name == "e" else "pi", end)
         if name in ("O", "o", "Ω", "Θ") and self._after(end) in ("(", "["):
@@ -336,7 +342,6 @@ class Scanner:
         if self._after(end) in ("(", "[") and (self._is_function(name) or ("." in name and self.text[end] == "(")):
             return self._declared_function(name, end)
         token = self.take("NAME", name, end)
-        token.declared = follows_a_function and bool(self._takes_arguments(name))
         self.variables.append(token)
         self.names.setdefault(name, token)
         return token

@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from prover.kernel.terms import RANGED, Term, call, number, subterms
+from prover.kernel.terms import Term, call, number, subterms
+from prover.syntax.ambiguity import free_names
 from prover.syntax.errors import Unreadable
 from prover.syntax.fields import FieldBuilder, term_of, words
 from prover.syntax.formulas import (
@@ -123,13 +124,6 @@ def assignments(relations: RelationList | None) -> tuple[Relation, ...]:
     return links
 
 
-def _letters(*terms: Term) -> frozenset[str]:
-    """Their variables, with the i and the j of `a_ij`."""
-    names = [x.name for x in subterms(*terms) if x.op == "variable"]
-    indices = {part.args[0].name for part in subterms(*terms) if part.op in RANGED}
-    return frozenset(names).union(*(name.partition("_")[2] for name in names)) - indices
-
-
 class _Claims(NamedTuple):
     links: tuple[Link, ...]
     one_sided: frozenset[str] = frozenset()  # a `for all` on these could bind them in the condition alone
@@ -144,7 +138,7 @@ class SentenceBuilder(FieldBuilder):
             raise Unreadable("`at` must give this a value that does not mention it", place.start, place.end)
         if at and not where and not _is_conclusion():  # in a premise, `at x = 1` is `for x = 1`
             at, where = (), children[2]
-        for name in (each for each in where.operands if _letters(each.term) & one_sided) if where else ():
+        for name in (each for each in where.operands if free_names(each.term) & one_sided) if where else ():
             help = "for the whole line, put `for all …:` first; for one side, `assume` that side in a lemma"
             raise Unreadable("this range may belong to one side only", name.start, name.end, "ambiguous", help)
         if where and (every or sort or where.loose):
@@ -165,7 +159,7 @@ class SentenceBuilder(FieldBuilder):
     def conditional(self, children: list[Any]) -> _Claims:
         first, joint, second = children[0].claimed(), children[1].type, children[2].claimed()
         forwards, backwards = IfThen(first, second), IfThen(second, first)
-        before, after = (_letters(*terms_in(side)) for side in (first, second))
+        before, after = (frozenset().union(*map(free_names, terms_in(side))) - {""} for side in (first, second))
         if joint == "IFF":
             return _Claims((forwards, backwards), before ^ after)
         return _Claims((backwards,), after - before) if joint == "IF" else _Claims((forwards,))

@@ -149,6 +149,7 @@ class Statement:
     fault: Diagnostic | None = None
     applied: Container[str] = ()  # the variables that touch a bracket
     calls: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # those that are written like calls, and where
+    has_bare_call: bool = False  # as in `cos x`
 
     def span_of(self, start: int, end: int) -> Span:
         return Span(self.span.line, self.span.column + start, self.span.line, self.span.column + end)

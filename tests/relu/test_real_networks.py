@@ -124,6 +124,25 @@ def test_the_built_network_is_what_was_counted(seed):
     assert network.neurons <= least and any(map(covers, counts))
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_every_count_of_a_sum_leaves_room_for_its_kinks(seed):
+    """The kinks are given by a recursion, which starts before the sum, with it or after it."""
+    rng = random.Random(seed)
+    start, first, extra, shift = (rng.randint(0, 3) for _ in range(4))
+    kink = rng.choice([f"w(j + {start + shift})", f"1/2^(j + {shift + 1})"])
+    target = f"sum(relu(x - {kink}) for j = {first}..n + {extra}) + {rng.choice([0, 'w(n + 4)'])}"
+    text = f"let w({start}) = 1/2\nlet w(k + 1) = w(k)/2\nlet n: integer >= 0\n"
+    problem, node = posed(text + setting(target, f"skips {rng.choice(['yes', 'no'])}") + UPPER)
+    counts, checked = readings(problem, node), 0
+    for count, n in product(counts, range(9)):
+        values = {as_variable(node.scope.block.meaning("n").term): lift(n)}
+        if all(exact(instance(need, values).poly) >= 0 for need in count.needs):
+            neurons, depth = (exact(substitute(value(term), values)) for term in (count.sizes["neurons"], count.depth))
+            assert most_pieces(int(neurons), max(int(depth) - 1, 1)) >= n + extra - first + 2
+            checked += 1
+    assert checked
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_no_lower_bound_is_beaten_by_a_network_through_nearby_points(seed):
     """With skips, P pieces take P - 1 neurons. At error 0 the bound is exactly that."""
