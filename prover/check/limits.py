@@ -37,16 +37,19 @@ def _name(h: Formula, in_force: InForce, file: str) -> str:
     return f"the hypothesis {wording.named(source, file)}" if source else f"the cited relation `{wording.goal_text(h)}`"
 
 
-def _fails_eventually(goals: Goals, f: Formula, premises: Sequence[Premise] = ()) -> bool:
-    frame = goals.frame(goals.supply.sequent.eventually(fm.negation(f)), premises)
+def _fails_eventually(goals: Goals, f: Formula, premises: Sequence[Premise], given: Sequence[Formula] = ()) -> bool:
+    eventually = goals.supply.sequent.eventually
+    frame = goals.frame(eventually(fm.negation(f)), premises, [*goals.range, *map(eventually, given)])
     return isinstance(goals.oracle(frame.goal, "confirm"), Confirmed)
 
 
-def _is_tie(goals: Goals, f: Formula) -> bool:
-    """Of a cited relation. With a function in it, it is one if that cannot be chosen to meet it."""
-    if not calls_in(f) or propositions.proposition(f):
-        return not calls_in(f) or len(f.free) > 1
-    return f.op in SIGNS and sum(map(goals.supply.in_force.is_variable, f.free)) > 1 and _fails_eventually(goals, f)
+def _require_room_for_functions(goals: Goals, x: Atom, cited: Sequence[Formula]) -> None:
+    """`2^d <= g(d) <= w` ties w to d, since no g can be chosen to meet it. A range on x is taken to be reached."""
+    claims = conjuncts(*(f.parts[1] if f.op == "implies" and f.parts[0].free == {x} else f for f in cited))
+    signs = [f for f in claims if f.op in SIGNS and calls_in(f) and not propositions.proposition(f)]
+    for f in (f for f in signs if any(map(goals.supply.in_force.is_variable, f.free - {x}))):
+        if _fails_eventually(goals, f, (), [other for other in signs if other is not f]):
+            raise _tied(_name(f, goals.supply.in_force, goals.supply.node.file), x)
 
 
 def require_lasting_hypotheses(goals: Goals) -> None:
@@ -64,8 +67,8 @@ def require_lasting_hypotheses(goals: Goals) -> None:
     if not (x := supply.moving):
         return
     proofs = {}
-    on_it = (f for f in conjuncts(*cited_relations(node, supply.book.hypotheses)) if x in f.free)
-    cited = (f for f in on_it if _is_tie(goals, f))
+    on_it = [f for f in conjuncts(*cited_relations(node, supply.book.hypotheses)) if x in f.free]
+    cited = (f for f in on_it if not calls_in(f) or (propositions.proposition(f) and len(f.free) > 1))
     for h in (
         *(h for h in supply.in_force.mentioning(x) if not supply.in_force.is_lasting(h)),
         *cited,
@@ -76,6 +79,7 @@ def require_lasting_hypotheses(goals: Goals) -> None:
             raise _tied(_name(h, supply.in_force, node.file), x)
         proofs[tie] = found
     supply.ties |= proofs
+    _require_room_for_functions(goals, x, on_it)
 
 
 def require_lasting_premises(goals: Goals, premises: Sequence[Premise]) -> None:

@@ -94,6 +94,9 @@ class Narrowing:
         """Why a line that was not proved is not to be called false or hard."""
         in_force = self._hypotheses.at(node)
         bearing = [*in_force.linked([goal.statement, *goal.hypotheses]), *facts_about(goal.given, self._hypotheses)]
+        names = set(symbols_in(both(goal.statement, *goal.hypotheses))) if self.causes else set()
+        constants = {name for name in names if is_provided(self._hypotheses.symbols.get(name))}
+        bearing += (f for f in self._withheld if constants.intersection(symbols_in(f)))
         cause = next((self._withheld[f] for f in bearing if f in self), None)
         return lost_hypothesis(node, cause)
 

@@ -70,14 +70,14 @@ def reached(start: Collection[str], in_force: InForce, cited: Sequence[Formula] 
 
 def cited_relations(node: Node, hypotheses: Hypotheses) -> Iterator[Formula]:
     """Those that the line may rest on, or that stand above it or above those: each ties its variables together."""
-    named = list(named_premises(node))
-    named += (use for use in premises_beneath([node, *node.scope.shown()]) if use.node.scope.block.is_lemma)
+    named = premises_beneath([node, *node.scope.shown()])
     above = (
         Use("", cited.span, cited, use.values)
         for use in (Use("", node.span, node), *(use for use in named if use.node.scope.block is not node.scope.block))
         for block in use.node.scope.block.outwards()
         for cited in block.cited
-        if cited.span < use.node.span and (use.node is node or not has_call(cited.formula))
+        if cited.span < use.node.span or (use.node.kind == "claim" and block.parent)
+        if use.node is node or not has_call(cited.formula)
     )
     for use in (*named, *above):
         stated, put = use.node.formula, partial(terms.replace, mapping=use.values)

@@ -57,8 +57,10 @@ def premise_of(node: Node, line: Line, in_force: InForce) -> Premise:
 def _premise(node: Node, line: Line, in_force: InForce) -> Premise:
     said = both(line.statement, *line.needs)
     variables = frozenset(filter(in_force.is_variable, said.free))
-    chance = value(node.probability) if node.probability else None
-    premise = Premise() if chance is None else Premise(chance=chance, event=variables | chance.free)
+    premise = Premise()
+    if node.probability:
+        chance = value(node.probability)
+        premise = Premise(chance=chance, event=variables.union(filter(in_force.is_variable, chance.free)))
     if curves.occur_in(said) or node.stages:
         return _on_one_problem(premise, node, line, in_force)
     symbols = in_force.program.symbols

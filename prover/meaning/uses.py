@@ -1,10 +1,13 @@
 """The premises that a line names."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from prover.kernel import terms
 from prover.meaning.model import Node, Use
+
+_MOST_INSTANCES = 256  # of one line; lemmas that each use the last one twice would double them
 
 
 def named_premises(node: Node) -> Iterator[Use]:
@@ -16,16 +19,20 @@ def named_premises(node: Node) -> Iterator[Use]:
 def _expanded(use: Use) -> Iterator[Use]:
     yield use
     for inner in use.node.uses if use.node.kind == "claim" and not use.node.broken else ():
-        values = {x: terms.replace(new, use.values) for x, new in inner.values.items()}
-        yield from _expanded(replace(inner, span=use.span, values={**use.values, **values}))
+        yield from _expanded(_inside(use, inner))
 
 
 def premises_beneath(lines: Iterable[Node]) -> list[Use]:
-    """What they name, what those name in turn, and so on. Each comes once, with the values that first lead to it."""
-    found = {use.node: use for line in lines for use in named_premises(line)}
-    for use in (waiting := list(found.values())):
-        for inner in (inner for inner in named_premises(use.node) if inner.node not in found):
-            values = {x: terms.replace(new, use.values) for x, new in inner.values.items()}
-            found[inner.node] = replace(inner, values={**use.values, **values})
-            waiting.append(found[inner.node])
-    return waiting
+    """What they name, what those name in turn, and so on, each at the values that lead to it."""
+    found: dict[Node, list[Use]] = defaultdict(list)
+    waiting = [use for line in lines for use in named_premises(line)]
+    for use in waiting:
+        if len(found[use.node]) < _MOST_INSTANCES and all(use.values != other.values for other in found[use.node]):
+            found[use.node].append(use)
+            waiting += (_inside(use, inner) for inner in named_premises(use.node))
+    return [use for uses in found.values() for use in uses]
+
+
+def _inside(use: Use, inner: Use) -> Use:
+    values = {x: terms.replace(new, use.values) for x, new in inner.values.items()}
+    return replace(inner, span=use.span, values={**use.values, **values})
