@@ -16,9 +16,10 @@ from prover.kernel.formulas import Formula
 from prover.kernel.ledger import calls_in
 from prover.kernel.polys import Atom, by_key
 from prover.kernel.rules import Step
-from prover.kernel.values import as_variable
+from prover.kernel.values import as_variable, value
 from prover.meaning import curves, propositions
 from prover.meaning.classes import Fields, fields_of
+from prover.meaning.conditions import declared_at
 from prover.meaning.hypotheses import symbols_in
 from prover.meaning.lines import statement_of
 from prover.meaning.model import Cause, Node, Use
@@ -310,6 +311,6 @@ def _hidden_by_a_lemma(condition: Atom, user: Node) -> tuple[str, int] | None:
     shadows = user.scope.block.shadows
     for word, argument in zip(condition.name.split("#")[2:], condition.args, strict=False):
         for name in word, word.partition("_")[0]:
-            if name in shadows and argument.value == shadows[name].line:
+            if name in shadows and argument == value(declared_at(shadows[name])):
                 return name, shadows[name].line
     return None

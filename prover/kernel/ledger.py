@@ -252,13 +252,13 @@ class Sequent:
     def _reliance(self, entry: Entry, old: Reliance, values: Mapping[Atom, Poly], general: list[Atom]) -> Reliance:
         new, is_bound = tuple((x, substitute(value, values)) for x, value in old.values), self.line.hypotheses.is_ranged
         pinned = [pair for pair in new if pair[0] not in old.premise.family]
-        is_variable = self.line.hypotheses.is_variable
+        is_variable, constants = self.line.hypotheses.is_variable, self._entries[old.key].line.statement.free
         for x, value in pinned:
             may_move = () if x in old.premise.pointwise else self._moving
             is_ranged = x in old.premise.pointwise | old.premise.event and any(map(is_bound, value.free))
             if is_ranged or not value.free.intersection(general) <= set(may_move):
                 raise Rejected(f"a premise holds of one {x}, and not of all")
-            if x in old.premise.event and (calls_in(value) or not all(map(is_variable, value.free))):
+            if x in old.premise.event and (calls_in(value) or not all(map(is_variable, value.free - constants))):
                 raise Rejected(f"a premise is likely at each fixed {x}, and this value may be random")
         if limit := entry.line.limit:
             moving = values.get(limit.variable, limit.variable.poly).free

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from prover.findings import Span
-from prover.kernel.terms import Term, call, number, subterms
+from prover.kernel.terms import Term, call, subterms
 from prover.meaning.model import Node, is_dummy, is_let, is_parameter
 from prover.meaning.scopes import Block, Definition, symbol_names
 from prover.syntax.names import FONTS, canonical, in_font
@@ -43,7 +43,12 @@ def term_named(word: str, block: Block, at: Span | None) -> Term | None:
     if isinstance(meaning, Definition) and (outer := list(filter(_is_outer, subterms(meaning.term)))):
         return call(f"{word}#condition", *outer)
     hidden_at = block.shadows.get(word) or block.shadows.get(word.partition("_")[0])  # a lemma's own function or number
-    return number(hidden_at.line) if hidden_at else None
+    return declared_at(hidden_at) if hidden_at else None
+
+
+def declared_at(line: Span) -> Term:
+    """A constant that stands for what a lemma declares there, and for nothing else."""
+    return call(f"line {line.line}#condition")
 
 
 def _is_outer(term: Term) -> bool:

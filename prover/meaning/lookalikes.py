@@ -17,6 +17,7 @@ from prover.syntax.spellings import FUNCTIONS, is_built_in
 from prover.syntax.statements import Declaration, Statement
 
 _ONE_INPUT = re.compile(r"[^\W\d_][0-9]*(?:_(?:[0-9]+|[^\W\d_]))?'*")
+_DEFINES = re.compile(r":=|[≔≜]|\\coloneqq|\\triangleq")
 _OPENING = re.compile(r"(?i:^let|^some|,|\band)\s*$")
 _USUAL_INPUTS, _USUAL_CONSTANTS = "xyz", "CcK"
 
@@ -50,6 +51,8 @@ def refuse_redefinitions(module: Module, block: Block, line: Statement, declarat
             help = "for a hypothesis, write `assume`; for your own function, choose another name"
             raise module.refuse(line.span_of_name(name), "ambiguous", f"this would declare a new `{name}`", help)
     for left in (equation.left for equation in equations):
+        if left not in declaration.subjects and _DEFINES.search(line.source.partition("#")[0]):
+            raise module.refuse(line.span, "ambiguous", "only a name can be defined", "for an equation, write `assume`")
         if left.op in (*FUNCTIONS, *NAMED_FUNCTIONS) and not any(argument.args for argument in left.args):
             help = "for your own function, choose another name; for an equation, write `assume`"
             raise module.refuse(line.span, "ambiguous", f"`{left.op}` is built in, and cannot be defined here", help)

@@ -166,10 +166,9 @@ class Quantifier:
 
     def _refuse_bystanders(self, written: ForAll, resolved: ForAll, names: Container[str]) -> None:
         """In `c > 0 and x < c for all 0 < x < c`, the first relation would be claimed only if the range has a point."""
-        ranged = set(subterms(*terms_in(resolved.range)))
-        for link in resolved.links if len(chains_of(written.links)) > 1 else ():
-            inside = [x for x in subterms(*terms_in(link)) if x.name]
-            if not ranged.isdisjoint(inside) and all(spelling(x.name) not in names for x in inside):
+        may_be_empty = any(spelling(name) not in names for name in symbol_names(terms_in(resolved.range)))
+        for link in resolved.links if may_be_empty and len(chains_of(written.links)) > 1 else ():
+            if all(spelling(x.name) not in names for x in terms_of(link)):
                 message = "one of these relations has no variable of the `for all`, which may not be meant for it"
                 raise self.module.refuse(self.line.span, "ambiguous", message, "show it on a line of its own")
 

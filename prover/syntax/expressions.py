@@ -1,5 +1,6 @@
 """The rules of expression.lark, as terms. Nothing is simplified."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -23,6 +24,8 @@ from prover.syntax.pieces import SOURCE, Piece, extended, name_of, operation, pi
 from prover.syntax.ranges import RangeBuilder
 from prover.syntax.scanner import Scanner, Token, exact
 from prover.syntax.spellings import DOT, NORM
+
+_SIDE_OF_A_POINT = re.compile(r"[-+]\s*0$")  # `f(x - 0)`
 
 
 @dataclass(frozen=True)
@@ -168,6 +171,10 @@ class ExpressionBuilder(RangeBuilder):
 
     def call(self, children: list[Any]) -> Piece:
         (name, base, power), group = children
+        for argument in group.parts if name.declared else ():
+            if side := _SIDE_OF_A_POINT.search(SOURCE.get(), argument.start, argument.end):
+                help = "write the limit out, as in `f(t) -> 1 as t -> x+`"
+                raise Unreadable("this could be the side of a limit", *side.span(), "ambiguous", help)
         term = _function(name, base, group.parts)
         scripts = [script for script in (base, power) if script]
         whole = piece(apply("pow", term, single(power).term) if power else term, name, group, "call", group, *scripts)

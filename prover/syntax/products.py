@@ -30,10 +30,13 @@ def check_factor(source: str, left: Piece, right: Piece) -> None:
     if not (inner := _inside(source, base)):
         return
     is_argument = _may_be_an_argument(left, inner, touches, is_bare=base is right)
+    is_needless = base is right and inner.term.op != "add"
+    if left.shape == "power" and left.parts[0].variable and touches and is_needless:  # `ω^r(1/N)`
+        left.parts[0].variable.touches_bracket = True
     if left.variable and is_argument:
         left.variable.call = (left.start, base.end)
     elif left.variable:
-        left.variable.touches_bracket = touches
+        left.variable.touches_bracket = touches or is_needless
     elif is_argument:
         message = f"`{source[left.start : left.end]}` is no function, so this would be a product"
         raise Unreadable(message, left.start, base.end, "ambiguous", "for a product, write `*` before the bracket")

@@ -15,6 +15,8 @@ from prover.syntax.ranges import Set, refuse_descent, refuse_pattern
 from prover.syntax.scanner import Token
 from prover.syntax.spellings import FIRST
 
+_WHOLE = ("number", "add", "mul", "neg", "pow", "floor", "ceil", "factorial", "binomial", "oo")
+
 
 @dataclass(frozen=True)
 class RelationList:
@@ -206,6 +208,7 @@ def _continued(chain: _Chain, joint: Token, item: Any) -> list[_Chain]:
             help = "write `product(k for k = 1..n)`; for the integers between two ends, `..`"
             raise Unreadable("these dots could stand for a product", joint.start, joint.end, "ambiguous", help)
         is_real = any(x.op in ("pi", "e") or x.value % 1 for x in subterms(item.term)) and item.term.op != "floor"
+        is_real |= is_constant(item.term) and item.term.op not in _WHOLE
         names = [x.term.name for x in chain.lists[0] if x.variable]
         if is_real or any(usually_real(x) or (item.term is number(1) and not usually_integer(x)) for x in names):
             help = "write `x in [a, b]` for real numbers, and `k in {a..b}` for integers"

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from prover.kernel.terms import Term, call, number, subterms
-from prover.syntax.ambiguity import free_names
+from prover.kernel.terms import Term, call, number, subterms, variable
+from prover.syntax.ambiguity import free_names, is_constant
 from prover.syntax.errors import Unreadable
 from prover.syntax.fields import FieldBuilder, term_of, words
 from prover.syntax.formulas import (
@@ -35,6 +35,7 @@ from prover.syntax.relations import RelationList, read_relations
 from prover.syntax.scanner import Token
 from prover.syntax.spellings import ODD_ROOT
 
+_LAST_COMMA = re.compile(r",(?:\s|\\[ ,;]|(?P<wide>\\q?quad))*$")
 _SIDE = re.compile(r"(?:\^\{?\+\}?|(?<![)\]])(?:_\{?\+\}?|₊)|[-+]\s*0)(?:[\s})]|\\right)*$")
 
 
@@ -52,6 +53,19 @@ def _is_conclusion() -> bool:
 
 def _stated(relations: RelationList) -> tuple[Link, ...]:
     return relations.claimed() if _is_conclusion() else relations.complete()
+
+
+def _refuse_trailing_range(relations: RelationList) -> None:
+    """A paper's `g(n) <= 1/n, n >= 10` does not say that n >= 10."""
+    *earlier, last = [[term for each in chain for term in each] for chain in relations.links.chains] or [[]]
+    if not earlier or len(last) >= len(relations.operands) or any(x.op == "call" for x in subterms(*last)):
+        return
+    first, source = relations.operands[-len(last)], SOURCE.get()
+    comma = _LAST_COMMA.search(source, relations.operands[-len(last) - 1].end, first.start)
+    is_shared = any(x.op == "variable" and x.name in free_names(term) for x in last for term in earlier[0])
+    if comma and is_shared and (comma["wide"] or source[:4].lower() == "cite"):
+        message, help = "this could be a range, or one more fact", "write `for` or `and` in the place of the comma"
+        raise Unreadable(message, first.start, relations.operands[-1].end, "ambiguous", help)
 
 
 def _check_range(where: RelationList) -> None:
@@ -101,16 +115,15 @@ def _without_side(point: Piece) -> Piece:
 def require_variables(relations: RelationList) -> None:
     """`let a, b, c, d, e > 0` would leave e Euler's number."""
     relations.require_other_bounds()
-    bounded = {
-        side
-        for link in relations.links
-        if isinstance(link, Relation) and not any(part.name for part in subterms(link.left, link.right))
-        for side in (link.left, link.right)
-    }
+    links = (link for link in relations.links if isinstance(link, Relation))
+    meant = {side for link in links if is_constant(link.left) and is_constant(link.right) for side in terms_in(link)}
+    for chain in relations.links.chains:
+        meant.update(*chain[1:-1] or chain[:1], chain[-1] * (variable("d") in chain[-2] and len(chain) > 3))
     listed = relations.leading if len(relations.leading) > 1 else ()
     for operand in relations.operands:
-        if operand.term.op in ("e", "pi") and (operand.term in bounded or operand in listed):
-            message, help = "this is a constant, and cannot be declared", "choose another letter"
+        inner = operand.term.args[0] if operand.term.op == "abs" else operand.term
+        if inner.op in ("e", "pi") and (operand.term in meant or operand in listed):
+            message, help = "this is a constant, and cannot be declared", "choose another letter, or put it last"
             raise Unreadable(message, operand.start, operand.end, help=help)
 
 
@@ -154,6 +167,8 @@ class SentenceBuilder(FieldBuilder):
         return (None, *children)[-3:]
 
     def claims(self, children: list[RelationList]) -> _Claims:
+        if not _is_conclusion():
+            _refuse_trailing_range(children[0])
         return _Claims(_stated(children[0]))
 
     def conditional(self, children: list[Any]) -> _Claims:
