@@ -74,7 +74,7 @@ class Recursion:
         parts = argument.args if argument.op == "add" else (argument,)
         names = [part.name for part in parts if part.op == "variable"]
         numbers = [part.value for part in parts if part.op == "number" and part.value.denominator == 1]
-        if len(names) > 1 or len(names) + len(numbers) < len(parts):
+        if len(names) > 1 or len(names) + len(numbers) < len(parts) or (numbers[1:] and not names):
             raise self._refuse(
                 f"`{self.name}` can only be defined at a whole number, at k, or at k plus a whole number"
             )

@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from prover.kernel.functions import evidently_integer
-from prover.kernel.terms import BINDING, Term, apply, call, fold, number, rebuilt, replace, variable
+from prover.kernel.terms import BINDING, Term, apply, call, fold, number, rebuilt, replace, subterms, variable
 from prover.kernel.values import value
-from prover.meaning.model import quantified
+from prover.meaning.model import is_parameter, quantified
 from prover.syntax.formulas import ForAll, Link, Relation
 from prover.syntax.spellings import DOT, NORM
 
@@ -89,6 +89,8 @@ def _of_vectors(term: Term, parts: list[_Value], vectors: list[tuple[Term, _Valu
         is_fraction = place.value is not None and not evidently_integer(place)
         if is_fraction or (1 - place).evidently_positive() or (place - value(dimension)).evidently_positive():
             raise Mismatch("the vector has no such component")
+        if inner[1].args and not evidently_integer(place) and any(map(_is_real, subterms(inner[1]))):
+            raise Mismatch("this could be a factor: put it before the vector, or declare the index as an integer")
         return _Value(replace(component, {INDEX: inner[1]}))
     if only_first and term.name == TRANSPOSED:
         return _Value(component, dimension, not is_row)
@@ -110,7 +112,15 @@ def _of_vectors(term: Term, parts: list[_Value], vectors: list[tuple[Term, _Valu
 
 
 def _may_be_an_index(factor: _Value) -> bool:
-    return not factor.dimension and factor.term.op == "add" and all(x.integer for x in value(factor.term).free)
+    if factor.dimension or factor.term.op not in ("add", "mul", "floor", "ceil"):
+        return False
+    return evidently_integer(place := value(factor.term)) or all(x.integer for x in place.free)
+
+
+def _is_real(part: Term) -> bool:
+    """A real variable or an inner product. The argument of a function has no sort."""
+    is_product = part.op == "sum" and part.args[0] is _SUMMED
+    return is_product or (part.op == "variable" and not part.integer and not is_parameter(part.name))
 
 
 def _over(op: str, dimension: Term, body: Term) -> Term:
