@@ -128,6 +128,10 @@ def refuse_doubtful_inputs(module: Module, line: Statement, polynomial: Term, in
     if any(part.op == "e" for part in subterms(polynomial)):
         help = "for an input, choose another letter; for the number, write `exp(1)`"
         raise module.refuse(line.span, "ambiguous", "`e` is Euler's number, and not an input", help)
+    for x in subterms(*(part.args[1] for part in subterms(polynomial) if part.op == "pow")):
+        if x.op == "variable" and x.name[0] in _USUAL_INPUTS:
+            message = f"`{x.name}` is in an exponent, so it would be no input"
+            raise module.refuse(line.span, "ambiguous", message, "write `function x -> …`, or rename it")
     for name in inputs:
         meaning, span = module.top.names.get(name), line.span_of_name(name)
         meaning = meaning or (None if name[0] in _USUAL_INPUTS else module.top.list_of(name))

@@ -82,7 +82,8 @@ class Goals:
         for curve in present:
             yield from (self.supply.rule("law", curve.at(ONE), place) for place in (0, 1))
         for hard, easy in permutations(present, 2):
-            if hard.side != easy.side and EPSILON not in hard.at(ONE).free | easy.at(ONE).free:
+            is_apart = hard.side != easy.side or (_activation(hard), _activation(easy)) == ("worst", "best")
+            if is_apart and EPSILON not in hard.at(ONE).free | easy.at(ONE).free:
                 try:
                     order(hard, easy)
                 except Mismatch:
@@ -150,6 +151,11 @@ def rename(f: Formula, names: dict[Atom, Atom]) -> Formula:
     if f.op in fm.LIMITS and f.bound in names and names[f.bound] not in f.free:
         return fm.quantified(f.op, names[f.bound], fm.instance(f.body, {f.bound: names[f.bound].poly}))
     return fm.formula(f.op, f.poly, *(rename(part, names) for part in f.parts)) if f.parts else f
+
+
+def _activation(curve: Curve) -> str | None:
+    stated = curves.spelt_in(*curve).get("activation")
+    return stated.kind if stated else None
 
 
 def _limit_variables(f: Formula) -> set[Atom]:
