@@ -40,7 +40,9 @@ def rests_on_nothing(premise: Premise, book: Book) -> bool:
 
 
 def _inconsistent(culprits: Iterable[str]) -> Objected:
-    names = list(dict.fromkeys(culprits)) or ["what is declared of its constants"]
+    if not (names := list(dict.fromkeys(culprits))):
+        help = "correct it; what is said of a function holds at every argument, unless a `let` above gives that a range"
+        return Objected(Objection("inconsistent", "what is declared of its constants cannot hold", help))
     verb = "contradict each other" if len(names) > 1 else "cannot hold"
     help = "anything follows from a contradiction, so it is never used: correct or remove what is wrong"
     return Objected(Objection("inconsistent", f"{wording.listed(names)} {verb}", help))

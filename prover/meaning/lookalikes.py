@@ -80,7 +80,7 @@ def refuse_glued_names(
         glued = stem if stem[1:] else subscript * subscript[:1].isdigit()
         factors = subscripts(f"_{glued}", lambda name: block.meaning(name) or name in arguments)
         is_opening = _OPENING.search(line.source, 0, line.places.get(x.name, (0, 0))[0])
-        if factors and not is_opening and (x not in declaration.heads or "".join(factors) == stem):
+        if factors and not is_opening and (x not in declaration.heads or ("".join(factors) == stem and stem[0] != "d")):
             help = "for a product, put a space between its factors; for a new name, declare it first"
             message = f"`{x.name}` would be a new name, and no multiple of `{factors[-1]}`"
             raise module.refuse(line.span_of_name(x.name), "ambiguous", message, help)

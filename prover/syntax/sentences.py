@@ -62,7 +62,8 @@ def _refuse_trailing_range(relations: RelationList) -> None:
         return
     first, source = relations.operands[-len(last)], SOURCE.get()
     comma = _LAST_COMMA.search(source, relations.operands[-len(last) - 1].end, first.start)
-    is_shared = any(x.op == "variable" and x.name in free_names(term) for x in last for term in earlier[0])
+    names = {x.name for x in last if x.op == "variable" and x.name[0] not in "CcK"}
+    is_shared = any(names & free_names(term) for term in earlier[0])
     if comma and is_shared and (comma["wide"] or source[:4].lower() == "cite"):
         message, help = "this could be a range, or one more fact", "write `for` or `and` in the place of the comma"
         raise Unreadable(message, first.start, relations.operands[-1].end, "ambiguous", help)
@@ -118,12 +119,14 @@ def require_variables(relations: RelationList) -> None:
     links = (link for link in relations.links if isinstance(link, Relation))
     meant = {side for link in links if is_constant(link.left) and is_constant(link.right) for side in terms_in(link)}
     for chain in relations.links.chains:
-        meant.update(*chain[1:-1] or chain[:1], chain[-1] * (variable("d") in chain[-2] and len(chain) > 3))
+        meant.update(*chain[1:-1], chain[-1] * (variable("d") in chain[-2] and len(chain) > 3))
+    first = (link for link in relations.links if isinstance(link, Relation) and link.left is relations.operands[0].term)
+    meant.update(link.left for link in first if "<" not in link.op or link.right.name[:1] in ("δ", "ε"))
     listed = relations.leading if len(relations.leading) > 1 else ()
     for operand in relations.operands:
         inner = operand.term.args[0] if operand.term.op == "abs" else operand.term
         if inner.op in ("e", "pi") and (operand.term in meant or operand in listed):
-            message, help = "this is a constant, and cannot be declared", "choose another letter, or put it last"
+            message, help = "this is a constant, and cannot be declared", "choose another letter, or write `x > e`"
             raise Unreadable(message, operand.start, operand.end, help=help)
 
 

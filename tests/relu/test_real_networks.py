@@ -129,7 +129,7 @@ def test_every_count_of_a_sum_leaves_room_for_its_kinks(seed):
     """The kinks are given by a recursion, which starts before the sum, with it or after it."""
     rng = random.Random(seed)
     start, first, extra, shift = (rng.randint(0, 3) for _ in range(4))
-    kink = rng.choice([f"w(j + {start + shift})", f"1/2^(j + {shift + 1})"])
+    kink = rng.choice([f"w({start + shift} + j)", f"1/2^(j + {shift + 1})"])
     target = f"sum(relu(x - {kink}) for j = {first}..n + {extra}) + {rng.choice([0, 'w(n + 4)'])}"
     text = f"let w({start}) = 1/2\nlet w(k + 1) = w(k)/2\nlet n: integer >= 0\n"
     problem, node = posed(text + setting(target, f"skips {rng.choice(['yes', 'no'])}") + UPPER)

@@ -80,7 +80,9 @@ def _instances_in_rounds(context: Context, general: list[Step], goal: Formula) -
 def instances(context: Context, fact: Step, calls: list[Atom], goal: Formula) -> Iterator[Step]:
     """What a fact says of these calls, with all of its leading quantifiers taken off."""
     f = fact.conclusion
-    if f.op == "implies" and f.parts[1].op == "forall" and (guard := context.quickly(f.parts[0])):
+    # A split into cases makes nothing of a guard that asks for an integer.
+    is_blocked = f.op == "implies" and (f.parts[1].op == "forall" or any(p.op == "integer" for p in f.parts[0].parts))
+    if is_blocked and (guard := context.quickly(f.parts[0])):
         yield from instances(context, steps.detach(fact, guard), calls, goal)
     elif f.op != "forall":
         yield fact
