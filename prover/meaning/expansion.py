@@ -253,7 +253,10 @@ class Expander:
         ):
             return None
         indices = [subscript] if count == 1 else list(subscript)
-        if any(map(usually_real, indices)) and not all(getattr(self._bound.get(i), "integer", False) for i in indices):
+        has_slopes = count > 1 or (isinstance(meaning, Definition) and meaning.term.name != VECTOR)
+        declared = (self._block.meaning(i) for i in indices if has_slopes)
+        is_real = any(map(usually_real, indices)) or any(is_let(each) and not each.integer for each in declared)
+        if is_real and not all(getattr(self._bound.get(i), "integer", False) for i in indices):
             message = f"`{name}` could be a value of `{stem}`, or a derivative"
             raise self._refuse(name, "ambiguous", message, f"write `{stem}(…)` or `derivative(…)`")
         return self._term(

@@ -82,6 +82,10 @@ class Quantifier:
         """The comparison, apart from its `at`, and the variable that it binds for each name."""
         explicit = stated.links[0] if stated.links and isinstance(stated.links[0], ForAll) else None
         written = explicit or ForAll((), stated.range, stated.links)
+        for x in () if explicit else getattr(stated.range, "reals", ()):
+            if getattr(self.block.meaning(x.name), "integer", False):
+                message, help = f"`{x.name}` is declared as an integer", "for every real number, write `for all`"
+                raise self.module.refuse(self.line.span_of_name(x.name), "ambiguous", message, help)
         names = [x.name for x in dict.fromkeys([*written.variables, *self._subjects(written)])]
         names += [y.name for x, y in siblings(written) if x.name in names and not self.block.meaning(y.name)]
         names += self._required(written) if explicit else ()
@@ -312,9 +316,8 @@ class Quantifier:
         first = free_variables(*first_chain(written))
         subjects = written.variables or self._subjects(written)
         sorted_names = {*written.leading, *(x.name for x in subjects if x in first)}
-        shares_a_term = any(x.name == name for xs in map(free_variables, first_chain(written)) if xs[1:] for x in xs)
         differs = is_let(outer := self.block.meaning(name)) and outer.integer != (written.sort == "integer")
-        if name in sorted_names and name not in written.leading and shares_a_term and differs:
+        if name in sorted_names and name not in written.leading and first[1:] and differs:
             message, help = f"`{name}` could keep its sort, or take this one", "list the variables after `for all`"
             raise self.module.refuse(self.line.span_of_name(name), "ambiguous", message, help)
         if name in sorted_names:

@@ -119,11 +119,11 @@ def _is_braced(source: str, call: Piece) -> bool:
 
 def _may_be_a_multiple(source: str, wave: Piece, following: Piece) -> bool:
     """`sin(n + 1)x` and `\\cos (2 n) \\pi`: the bracket may hold only the first factor of the angle."""
-    if following.shape in ("call", "bare call"):
+    if following.shape in ("call", "bare call") and not following.function.startswith("arc"):
         return False
     angle, touches = wave.parts[0].term, touch(source, wave, following)
     parts = list(subterms(angle))
-    is_count = all(usually_integer(p.name) if p.name else p.op in ("number", "add", "mul", "neg") for p in parts)
+    is_count = all(usually_integer(p.name) if p.name else p.op in ("number", "add", "mul", "div", "neg") for p in parts)
     is_typeset = touches or "\\" in _text(source, wave)
     return is_typeset and ((is_count and not is_constant(angle)) or (angle.op == "add" and following.shape != "group"))
 

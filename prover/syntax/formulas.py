@@ -73,6 +73,7 @@ class Links(tuple[Link, ...]):
     """Relations as they were written: `x <= a, y in [a, 1]` has the same links as `x <= a <= y <= 1`."""
 
     chains: tuple[ListChain, ...] = ()
+    reals: tuple[Term, ...] = ()  # the names that it says are in a set of real numbers
 
 
 @dataclass(frozen=True)

@@ -31,11 +31,12 @@ from prover.syntax.formulas import (
 )
 from prover.syntax.pieces import SOURCE, Piece, extended, is_infinite, name_of, operation, require_equals, require_pair
 from prover.syntax.products import check_factor
-from prover.syntax.relations import RelationList, read_relations
+from prover.syntax.relations import RelationList, read_relations, stands_alone
 from prover.syntax.scanner import Token
 from prover.syntax.spellings import ODD_ROOT
 
-_LAST_COMMA = re.compile(r",(?:\s|\\[ ,;]|(?P<wide>\\q?quad))*$")
+_LAST_COMMA = re.compile(r",(?:\s|\\[ ,;]|(?P<wide>\\q?quad)|\\left|\()*$")
+_WIDEST_GAP = 80  # characters between a comma and the next relation
 _SIDE = re.compile(r"(?:\^\{?\+\}?|(?<![)\]])(?:_\{?\+\}?|₊)|[-+]\s*0)(?:[\s})]|\\right)*$")
 
 
@@ -57,16 +58,14 @@ def _stated(relations: RelationList) -> tuple[Link, ...]:
 
 def _refuse_trailing_range(relations: RelationList) -> None:
     """A paper's `g(n) <= 1/n, n >= 10` does not say that n >= 10."""
-    *earlier, last = [[term for each in chain for term in each] for chain in relations.links.chains] or [[]]
-    if not earlier or len(last) >= len(relations.operands) or any(x.op == "call" for x in subterms(*last)):
-        return
-    first, source = relations.operands[-len(last)], SOURCE.get()
-    comma = _LAST_COMMA.search(source, relations.operands[-len(last) - 1].end, first.start)
-    names = {x.name for x in last if x.op == "variable" and x.name[0] not in "CcK"}
-    is_shared = any(names & free_names(term) for term in earlier[0])
-    if comma and is_shared and (comma["wide"] or source[:4].lower() == "cite"):
-        message, help = "this could be a range, or one more fact", "write `for` or `and` in the place of the comma"
-        raise Unreadable(message, first.start, relations.operands[-1].end, "ambiguous", help)
+    source = SOURCE.get()
+    for operands in () if _is_conclusion() else relations.later:
+        start, named = operands[0].start, [operand.term.name for operand in operands if operand.variable]
+        comma = _LAST_COMMA.search(source, max(0, start - _WIDEST_GAP), start)
+        is_fact = all(name[0] in "CcK" for name in named) and any(map(stands_alone, operands))
+        if comma and (comma["wide"] or (source[:4].lower() == "cite" and not is_fact)):
+            message, help = "this could be a range, or one more fact", "write `for` or `and` in the place of the comma"
+            raise Unreadable(message, start, operands[-1].end, "ambiguous", help)
 
 
 def _check_range(where: RelationList) -> None:
@@ -170,11 +169,12 @@ class SentenceBuilder(FieldBuilder):
         return (None, *children)[-3:]
 
     def claims(self, children: list[RelationList]) -> _Claims:
-        if not _is_conclusion():
-            _refuse_trailing_range(children[0])
+        _refuse_trailing_range(children[0])
         return _Claims(_stated(children[0]))
 
     def conditional(self, children: list[Any]) -> _Claims:
+        if children[1].type != "IF":
+            _refuse_trailing_range(children[2])
         first, joint, second = children[0].claimed(), children[1].type, children[2].claimed()
         forwards, backwards = IfThen(first, second), IfThen(second, first)
         before, after = (frozenset().union(*map(free_names, terms_in(side))) - {""} for side in (first, second))
