@@ -19,8 +19,8 @@ def written_factors(statement: ResolvedSentence, symbols: Mapping[str, Symbol]) 
         term = statement.term
     elif isinstance(statement, Order) and statement.symbol in "OΩΘ" and curve_terms(statement):
         term = apply("mul", statement.left, statement.right)
-    elif isinstance(statement, Order) and statement.symbol in "OΩΘ" and composition_terms(statement.left):
-        term = statement.right
+    elif isinstance(statement, Order) and statement.symbol in "OΩΘ" and composition_terms(statement):
+        term = statement.left if composition_terms(statement.right) else statement.right
     else:
         return []
     moving = (SIZE, ACCURACY, *([statement.limit.variable] if statement.limit else []))

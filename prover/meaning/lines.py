@@ -92,18 +92,21 @@ def _on_one_problem(premise: Premise, node: Node, line: Line, in_force: InForce)
     """A premise's curves depend on each variable that it is linked to, unless that indexes a family of networks."""
     bound, fields = node.formula if isinstance(node.formula, Bound) else None, fields_of(node)
     indices = _indices(bound) if bound and node.kind == "cite" else set()
-    called = (term.name for term in terms_of(fields.get("target")) if term.op == "call")
-    is_known = is_definite(fields.get("target")) and all(is_recursive(in_force.program.symbols.get(f)) for f in called)
+    target, symbols = fields.get("target"), in_force.program.symbols
+    called = (term.name for term in terms_of(target) if term.op == "call")
+    is_written_out = target and is_definite(target) and target.kind != "sparse"
+    is_known = is_written_out and not any(_is_unknown(f, symbols) for f in called)
     if node.kind == "cite" and is_known:
         fixed = _variables(bound and bound.at_error) - indices
         return replace(premise, pointwise=frozenset(filter(in_force.is_variable, fixed)))
     in_setting = _variables(tuple(NetworkClass(fields, side).values for side in ([bound.side] if bound else SIDES)))
-    family = {x: spelling(x.name) for x in indices - in_setting - premise.event if in_force.is_variable(x)}
+    indices -= _variables(tuple(fields.values()))
+    family = {x: spelling(x.name) for x in indices - premise.event if in_force.is_variable(x)}
     shown = both(line.statement, *line.needs).free | ({line.limit.variable} if line.limit else set())
     local = [h for h in in_force.beyond(InForce(in_force.program, _top(node), node.module)) if not curves.occur_in(h)]
     linked = both(*local, *in_force.linked(positive(x.poly) for x in shown)).free
     shown |= premise.event | _variables(tuple(each.formula for each in _top(node).restrictions()))
-    single = filter(in_force.is_variable, (shown | linked) - (indices - in_setting) - target_variables(node))
+    single = filter(in_force.is_variable, (shown | linked) - indices - target_variables(node))
     keys = {x: x.name if in_force.program.symbols[x.name].kind == "implicit" else written(x.name) for x in single}
     return replace(premise, single=keys, renamed_only=frozenset(keys.keys() & (shown - in_setting)), family=family)
 
