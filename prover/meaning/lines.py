@@ -13,7 +13,7 @@ from prover.meaning.classes import SIDES, NetworkClass, fields_of, is_definite
 from prover.meaning.dependence import is_free_of
 from prover.meaning.hidden_constants import written_factors
 from prover.meaning.hypotheses import Hypotheses, InForce, symbols_in
-from prover.meaning.model import Node, Symbol, dimensions, is_let, is_recursive
+from prover.meaning.model import Node, Symbol, dimensions, is_provided, is_recursive
 from prover.meaning.scopes import Scope
 from prover.meaning.sentences import Meaning, in_limit
 from prover.meaning.statements import HIDDEN, ResolvedSentence, Separation, curve_terms, has_call, limit_of, terms_of
@@ -64,8 +64,7 @@ def _premise(node: Node, line: Line, in_force: InForce) -> Premise:
     if curves.occur_in(said) or node.stages:
         return _on_one_problem(premise, node, line, in_force)
     symbols = in_force.program.symbols
-    names = (name for name in symbols_in(line.statement) if name in symbols and not is_let(symbols[name]))
-    if node.kind == "cite" and any(_is_unknown(name, symbols) for name in names):
+    if node.kind == "cite" and any(_is_unknown(name, symbols) for name in symbols_in(line.statement)):
         return replace(premise, pointwise=variables - _arguments(node, line, symbols))
     own = variables & line.statement.free  # a relation between plain variables is a hypothesis on them
     return replace(premise, single={x: written(x.name) for x in own}, renamed_only=own, pointwise=own)
@@ -73,8 +72,9 @@ def _premise(node: Node, line: Line, in_force: InForce) -> Premise:
 
 def _is_unknown(name: str, symbols: Mapping[str, Symbol]) -> bool:
     """Whether it is a constant or a function that no definition gives."""
-    symbol = symbols.get(name)
-    return bool(symbol and (symbol.kind != "recursive" or any(_is_unknown(f.name, symbols) for f in symbol.calls)))
+    if not (symbol := symbols.get(name)) or not is_recursive(symbol):
+        return bool(symbol and (symbol.parameters or is_provided(symbol)))
+    return not all(is_recursive(symbols.get(f.name)) for f in symbol.calls if f.op == "call")
 
 
 def _arguments(node: Node, line: Line, symbols: Mapping[str, Symbol]) -> set[Atom]:
