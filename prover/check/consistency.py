@@ -1,6 +1,6 @@
 """Contradictions among hypotheses and premises. Anything follows from one, so it is reported and never used."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 
 from prover.check.answers import Objected, Objection
@@ -218,12 +218,12 @@ class Inspector:
         elsewhere = calls_in(fm.both(self._goals.claim, *evidence.given, *(f for f, _ in recalled)))
         for f, entry in recalled:
             events = (value for r in entry.rests_on for x, value in r.values if x in r.premise.event)
-            own = [a for a in calls_in(f) if a.name in self._supply.book.hypotheses.symbols]
             renamed = {entry.line.limit.variable: moving.poly} if entry.line.limit and moving else {}
-            own += [each for a in own for each in substitute(a.poly, renamed).atoms]
-            others = (a for a in elsewhere if a not in own and any(a.name == each.name for each in own))
+            own = {a.name for a in calls_in(f)} & self._supply.book.hypotheses.symbols.keys()
+            points = Counter(name for name, _ in {(a.name, substitute(a.poly, renamed)) for a in elsewhere})
+            others = (name for name in sorted(own) if points[name] > 1)
             if any(moving in value.free for value in events) and (other := next(others, None)):
-                message = f"`{written(other.name)}` is taken at several points, and each would cost a probability"
+                message = f"`{written(other)}` is taken at several points, and each would cost a probability"
                 raise Objected(Objection("missing-premise", message, "show it at each point, outside the limit"))
 
 

@@ -19,7 +19,6 @@ from prover.kernel.rules import Step
 from prover.kernel.values import as_variable, value
 from prover.meaning import curves, propositions
 from prover.meaning.classes import Fields, fields_of
-from prover.meaning.conditions import declared_at
 from prover.meaning.hypotheses import symbols_in
 from prover.meaning.lines import statement_of
 from prover.meaning.model import Cause, Node, Use
@@ -307,10 +306,10 @@ def _stated(node: Node, part: str) -> tuple[ResolvedSentence, Fields]:
 
 
 def _hidden_by_a_lemma(condition: Atom, user: Node) -> tuple[str, int] | None:
-    """A name in the condition's text that a lemma has taken. The argument for it is the line that took it."""
+    """A name in the condition's text that a lemma has taken. It comes with the line that took it."""
     shadows = user.scope.block.shadows
     for word, argument in zip(condition.name.split("#")[2:], condition.args, strict=False):
         for name in word, word.partition("_")[0]:
-            if name in shadows and argument == value(declared_at(shadows[name])):
+            if name in shadows and argument == value(user.scope.block.marks[name]):
                 return name, shadows[name].line
     return None

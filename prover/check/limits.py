@@ -6,7 +6,7 @@ from prover.check.answers import Objected, Objection
 from prover.check.narrowing import lost_hypothesis
 from prover.explain import wording
 from prover.kernel import formulas as fm
-from prover.kernel.formulas import SIGNS, Formula
+from prover.kernel.formulas import LIMITS, SIGNS, Formula
 from prover.kernel.ledger import calls_in, conjuncts
 from prover.kernel.polys import Atom, by_key
 from prover.kernel.rules import Step
@@ -43,9 +43,19 @@ def _fails_eventually(goals: Goals, f: Formula, premises: Sequence[Premise], giv
     return isinstance(goals.oracle(frame.goal, "confirm"), Confirmed)
 
 
+def _claims_at(f: Formula, x: Atom) -> Iterator[Formula]:
+    """What it says at x, if its range is reached."""
+    if f.op in ("and", "implies"):
+        yield from (each for part in f.parts[f.op == "implies" :] for each in _claims_at(part, x))
+    elif f.op == "forall" or (f.op in LIMITS and f.bound is x):
+        yield from _claims_at(fm.instance(f.body, {f.bound: x.poly}), x)
+    else:
+        yield f
+
+
 def _require_room_for_functions(goals: Goals, x: Atom, cited: Sequence[Formula]) -> None:
-    """`2^d <= g(d) <= w` ties w to d, since no g can be chosen to meet it. A range on x is taken to be reached."""
-    claims = conjuncts(*(f.parts[1] if f.op == "implies" and f.parts[0].free == {x} else f for f in cited))
+    """`2^d <= g(d) <= w` ties w to d, since no g can be chosen to meet it."""
+    claims = [each for f in cited for each in _claims_at(f, x) if x in each.free]
     signs = [f for f in claims if f.op in SIGNS and calls_in(f) and not propositions.proposition(f)]
     for f in (f for f in signs if any(map(goals.supply.in_force.is_variable, f.free - {x}))):
         if _fails_eventually(goals, f, (), [other for other in signs if other is not f]):
@@ -67,7 +77,8 @@ def require_lasting_hypotheses(goals: Goals) -> None:
     if not (x := supply.moving):
         return
     proofs = {}
-    on_it = [f for f in conjuncts(*cited_relations(node, supply.book.hypotheses)) if x in f.free]
+    relations = conjuncts(*cited_relations(node, supply.book.hypotheses))
+    on_it = (f for f in relations if x in f.free)
     cited = (f for f in on_it if not calls_in(f) or (propositions.proposition(f) and len(f.free) > 1))
     for h in (
         *(h for h in supply.in_force.mentioning(x) if not supply.in_force.is_lasting(h)),
@@ -79,7 +90,7 @@ def require_lasting_hypotheses(goals: Goals) -> None:
             raise _tied(_name(h, supply.in_force, node.file), x)
         proofs[tie] = found
     supply.ties |= proofs
-    _require_room_for_functions(goals, x, on_it)
+    _require_room_for_functions(goals, x, relations)
 
 
 def require_lasting_premises(goals: Goals, premises: Sequence[Premise]) -> None:

@@ -42,13 +42,7 @@ def term_named(word: str, block: Block, at: Span | None) -> Term | None:
         return meaning.term
     if isinstance(meaning, Definition) and (outer := list(filter(_is_outer, subterms(meaning.term)))):
         return call(f"{word}#condition", *outer)
-    hidden_at = block.shadows.get(word) or block.shadows.get(word.partition("_")[0])  # a lemma's own function or number
-    return declared_at(hidden_at) if hidden_at else None
-
-
-def declared_at(line: Span) -> Term:
-    """A constant that stands for what a lemma declares there, and for nothing else."""
-    return call(f"line {line.line}#condition")
+    return block.marks.get(word) or block.marks.get(word.partition("_")[0])  # a lemma's own function or number
 
 
 def _is_outer(term: Term) -> bool:

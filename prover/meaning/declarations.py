@@ -8,7 +8,7 @@ from prover.kernel.terms import Term, call, subterms
 from prover.meaning.context import Module, Refused
 from prover.meaning.expansion import Expander
 from prover.meaning.lookalikes import refuse_glued_names, refuse_redefinitions, refuse_value_at_a_point
-from prover.meaning.model import Cause, Symbol, is_let, is_parameter, is_provided, parameter
+from prover.meaning.model import Cause, Symbol, is_parameter, is_provided, parameter
 from prover.meaning.provided import CHOSEN_BY_THE_THEOREM, check_facts
 from prover.meaning.quantifiers import Quantifier
 from prover.meaning.recursion import Recursion
@@ -32,8 +32,9 @@ def declare(module: Module, block: Block, line: Statement, declaration: Declarat
         is_new = size.op == "variable" and declarer.is_new(size.name) and not block.list_of(size.name)
         links = declare(module, block, line, of_size) if is_new else ()
         declarer.declare_vectors(size)
-        is_real = is_let(known := block.meaning(size.name)) and not known.integer
-        return (Integer(Expander(module, block, line)(size)),) if is_real else links
+        resolved = Expander(module, block, line)(size)
+        is_real = any(x.op == "div" or (x.op == "variable" and not x.integer) for x in subterms(resolved))
+        return (Integer(resolved),) if is_real else links
     if len(equations) == len(declaration.relations) and declarer.defines(equations):
         for relation in equations:
             declarer.define(relation.left, relation.right)
@@ -56,6 +57,7 @@ class _Declarer:
         outer = self.block.meaning(name)
         if self.block.parent and name not in self.block.names:
             self.block.shadows[name] = self.line.span
+            self.block.marks[name] = call(self.module.fresh(f"{name}#own"))
         if taken := declared_name(outer):
             self.block.hidden.add(self.module.program.symbols[taken].term)
         self.block.names[name] = meaning

@@ -70,19 +70,21 @@ def reached(start: Collection[str], in_force: InForce, cited: Sequence[Formula] 
 
 def cited_relations(node: Node, hypotheses: Hypotheses) -> Iterator[Formula]:
     """Those that the line may rest on, or that stand above it or above those: each ties its variables together."""
-    named = premises_beneath([node, *node.scope.shown()])
+    beneath = premises_beneath([node, *node.scope.shown()])
     above = (
         Use("", cited.span, cited, use.values)
-        for use in (Use("", node.span, node), *(use for use in named if use.node.scope.block is not node.scope.block))
+        for use in (Use("", node.span, node), *(use for use in beneath if use.node.scope.block is not node.scope.block))
         for block in use.node.scope.block.outwards()
         for cited in block.cited
         if cited.span < use.node.span or (use.node.kind == "claim" and block.parent)
         if use.node is node or not has_call(cited.formula)
     )
-    for use in (*named, *above):
+    for use in (*named_premises(node), *(use for use in beneath if use.node.kind == "cite"), *above):
         stated, put = use.node.formula, partial(terms.replace, mapping=use.values)
         if isinstance(stated, HoldsOf) and use.node.kind == "cite":
             yield Meaning().formula(replace(stated, variables=tuple(map(put, stated.variables))))
+        elif isinstance(stated, Eventually) and use.node.kind == "cite" and not use.node.broken and not use.values:
+            yield Meaning().formula(stated)
         elif isinstance(stated, Comparison) and not use.node.broken and not curve_terms(stated):
             yield Meaning().formula(map_terms(stated, put))
 

@@ -28,7 +28,6 @@ from prover.meaning.model import ACCURACY, SIZE, Cause, Symbol, all_parts, is_du
 from prover.meaning.quantifiers import Quantifier
 from prover.meaning.scopes import Binding, Block, Definition, declared_name
 from prover.meaning.signs import has_sign
-from prover.meaning.statements import has_call
 from prover.meaning.subscripts import fixed_despite_subscript, named_after
 from prover.meaning.vectors import COMPONENT, TRANSPOSED, VECTOR, Mismatch, compared, is_vector, without_vectors
 from prover.syntax.errors import MAX_DEFINITION_DEPTH, MAX_TERM_SIZE
@@ -65,7 +64,8 @@ def _only_under_a_range(body: Term, values: Mapping[Term, Term]) -> Iterator[Ter
     """The parameters that an empty range would leave unused, where that could hide an undefined argument."""
     ranged = {part: apply("add", *part.args[1:3]) for part in subterms(body) if part.op in RANGED}
     outside = set(subterms(replace(body, ranged))) if ranged else values
-    yield from (x for x, given in values.items() if x not in outside and not has_call(given) and domain(given))
+    numbers = (x for x in values if x not in outside and all(part.name[:1] != "#" for part in subterms(values[x])))
+    yield from (x for x in numbers if domain(values[x]))
 
 
 class Expander:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from prover.kernel.terms import Term, apply
+from prover.kernel.terms import Term, apply, replace
 from prover.kernel.values import value
 from prover.meaning.model import ACCURACY, SIZE, Symbol, all_parts
 from prover.meaning.relations import ONE, factors
@@ -17,10 +17,10 @@ Moving = tuple[Term, ...]
 def written_factors(statement: ResolvedSentence, symbols: Mapping[str, Symbol]) -> list[Term]:
     if isinstance(statement, Bound) and statement.hidden:
         term = statement.term
-    elif isinstance(statement, Order) and statement.symbol in "OΩΘ" and curve_terms(statement):
-        term = apply("mul", statement.left, statement.right)
-    elif isinstance(statement, Order) and statement.symbol in "OΩΘ" and composition_terms(statement):
-        term = statement.left if composition_terms(statement.right) else statement.right
+    elif isinstance(statement, Order) and statement.symbol in "OΩΘ":
+        if not (errors := composition_terms(statement)) and not curve_terms(statement):
+            return []
+        term = replace(apply("mul", statement.left, statement.right), dict.fromkeys(errors, ONE))
     else:
         return []
     moving = (SIZE, ACCURACY, *([statement.limit.variable] if statement.limit else []))

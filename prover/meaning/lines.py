@@ -1,6 +1,6 @@
 """Each line as one closed formula. It depends on the line and its scope alone, and nothing is proved here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -16,9 +16,9 @@ from prover.meaning.hypotheses import Hypotheses, InForce, symbols_in
 from prover.meaning.model import Node, Symbol, dimensions, is_provided, is_recursive
 from prover.meaning.scopes import Scope
 from prover.meaning.sentences import Meaning, in_limit
-from prover.meaning.statements import HIDDEN, ResolvedSentence, Separation, curve_terms, has_call, limit_of, terms_of
+from prover.meaning.statements import HIDDEN, ResolvedSentence, Separation, curve_terms, limit_of, mentions, terms_of
 from prover.meaning.subscripts import pinned_letters
-from prover.syntax.formulas import Bound, ForAll, links_of
+from prover.syntax.formulas import Bound, Either, ForAll, IfThen, Link, links_of
 from prover.syntax.names import spelling, written
 
 
@@ -84,8 +84,17 @@ def _arguments(node: Node, line: Line, symbols: Mapping[str, Symbol]) -> set[Ato
         return set()
     calls = (a for a in calls_in(line.statement) if _is_unknown(a.name, symbols))
     written_out = (a.args[: sum("#outer" not in x.name for x in symbols[a.name].parameters)] for a in calls)
-    plain = _variables((*(link for link in links if not has_call(link)), *dimensions(terms_of(node.formula), symbols)))
-    return {x for arguments in written_out for argument in arguments for x in argument.free} - plain
+    unknown = [x for x in terms_of(links) if x.args and _is_unknown(x.name, symbols)]
+    plain = (link for link in _claimed(links) if not mentions(link, *unknown))
+    fixed = _variables((*plain, *dimensions(terms_of(node.formula), symbols)))
+    return {x for arguments in written_out for argument in arguments for x in argument.free} - fixed
+
+
+def _claimed(links: Iterable[Link]) -> Iterator[Link]:
+    """Those after a `then` too, and on each side of an `or`."""
+    for link in links:
+        inner = link.options if isinstance(link, Either) else [link.links] if isinstance(link, IfThen) else None
+        yield from (each for option in inner for each in _claimed(option)) if inner else [link]
 
 
 def _on_one_problem(premise: Premise, node: Node, line: Line, in_force: InForce) -> Premise:

@@ -48,6 +48,7 @@ class Block:
     names: dict[str, Binding] = field(default_factory=dict)
     hidden: set[Term] = field(default_factory=set)  # the outer variables whose names it has taken
     shadows: dict[str, Span] = field(default_factory=dict)  # where a lemma or a claim declares each of its names
+    marks: dict[str, Term] = field(default_factory=dict)  # for each, a constant that stands for it in a condition
     exports: list[Node] = field(default_factory=list)  # the declarations that hold in a file which imports this one
     cited: list[Node] = field(default_factory=list)
     cited_on: dict[str, list[Node]] = field(default_factory=dict)  # the cited relations, by each symbol in them

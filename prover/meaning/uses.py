@@ -29,7 +29,7 @@ def premises_beneath(lines: Iterable[Node]) -> list[Use]:
     for use in waiting:
         if len(found[use.node]) < _MOST_INSTANCES and all(use.values != other.values for other in found[use.node]):
             found[use.node].append(use)
-            waiting += (_inside(use, inner) for inner in named_premises(use.node))
+            waiting += (_inside(use, inner) for inner in named_premises(use.node) if not inner.node.broken)
     return [use for uses in found.values() for use in uses]
 
 

@@ -29,7 +29,7 @@ class RelationList:
     dimension: Piece | None = None  # of `u, v in ℝ^d`
     reals: tuple[Piece, ...] = ()  # those that are followed by `in ℝ` or `in ℝ_{>0}`
     doubt: Unreadable | None = None  # two of its chains could be one, which would say more
-    later: tuple[tuple[Piece, ...], ...] = ()  # the operands of each chain but the first
+    later: tuple[tuple[Piece, ...], ...] = ()  # the operands of each further chain, after the one before them
 
     def plain(self) -> tuple[Relation, ...]:
         """For the places that take comparisons only."""
@@ -171,9 +171,11 @@ def _conjunction(children: list[Any]) -> RelationList:
     real = (chain for chain in chains if chain.within and chain.within.of_reals and not dimension)
     reals = tuple(operand for chain in real for operand in chain.lists[0] if stands_alone(operand))
     reals += tuple(operand for part in parts if isinstance(part, RelationList) for operand in part.reals)
-    written, later = _with_chains(links, parts), tuple(tuple(_operands(part)) for part in parts[1:])
+    written = _with_chains(links, parts)
+    later = [(tuple(_operands(before))[-1], *_operands(part)) for before, part in pairwise(parts)]
+    later += (inner for part in parts if isinstance(part, RelationList) for inner in part.later)
     written.reals = tuple(operand.term for operand in reals)
-    return RelationList(written, tuple(operands), leading, loose, dimension, reals, doubt, later)
+    return RelationList(written, tuple(operands), leading, loose, dimension, reals, doubt, tuple(later))
 
 
 def _may_bound_both(low: Piece, first: Piece, second: Piece) -> bool:

@@ -35,8 +35,7 @@ from prover.syntax.relations import RelationList, read_relations, stands_alone
 from prover.syntax.scanner import Token
 from prover.syntax.spellings import ODD_ROOT
 
-_LAST_COMMA = re.compile(r",(?:\s|\\[ ,;]|(?P<wide>\\q?quad)|\\left|\()*$")
-_WIDEST_GAP = 80  # characters between a comma and the next relation
+_AND = re.compile(r"and|∧|wedge", re.IGNORECASE)
 _SIDE = re.compile(r"(?:\^\{?\+\}?|(?<![)\]])(?:_\{?\+\}?|₊)|[-+]\s*0)(?:[\s})]|\\right)*$")
 
 
@@ -59,11 +58,13 @@ def _stated(relations: RelationList) -> tuple[Link, ...]:
 def _refuse_trailing_range(relations: RelationList) -> None:
     """A paper's `g(n) <= 1/n, n >= 10` does not say that n >= 10."""
     source = SOURCE.get()
-    for operands in () if _is_conclusion() else relations.later:
-        start, named = operands[0].start, [operand.term.name for operand in operands if operand.variable]
-        comma = _LAST_COMMA.search(source, max(0, start - _WIDEST_GAP), start)
-        is_fact = all(name[0] in "CcK" for name in named) and any(map(stands_alone, operands))
-        if comma and (comma["wide"] or (source[:4].lower() == "cite" and not is_fact)):
+    for before, *operands in () if _is_conclusion() else relations.later:
+        start = operands[0].start
+        _, comma, gap = source[before.end : start].rpartition(",")
+        subject = next((operand for operand in operands if not is_constant(operand.term)), operands[0])
+        is_fact = stands_alone(subject) and (subject.term.args or subject.term.name[0] in "Cc")
+        is_doubtful = "quad" in gap or (source[:4].lower() == "cite" and not is_fact)
+        if comma and is_doubtful and not _AND.search(gap):
             message, help = "this could be a range, or one more fact", "write `for` or `and` in the place of the comma"
             raise Unreadable(message, start, operands[-1].end, "ambiguous", help)
 

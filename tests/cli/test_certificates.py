@@ -29,6 +29,14 @@ def test_verify_agrees_with_check_and_does_not_search(cli, imported):
     assert not {"sympy", "numpy"} & imported(*VERIFY, "--jobs", "0")
 
 
+def test_a_comment_does_not_change_a_condition_on_the_names_of_a_lemma(files, cli):
+    text = 'condition even: "n is even"\nlet n = 3\nlemma t:\n  let n = 6\n  cite c: even\n  show even using c\n'
+    files({"c.claim": text})
+    assert cli("check", "--certificates", "proofs", "c.claim").code == 0
+    files({"c.claim": f"# A remark.\n{text}"})
+    assert cli(*VERIFY, "c.claim").verdicts == ["conditional"]
+
+
 def test_a_certificate_is_no_proof_of_a_changed_statement(files, cli):
     files({"sub/a.claim": CLAIMS.replace("x > 1", "x > 0"), "prover.toml": 'severity.certificate = "off"'})
     output = cli(*VERIFY, "sub")
