@@ -63,7 +63,7 @@ from prover.syntax.formulas import (
     range_of,
     terms_in,
 )
-from prover.syntax.names import spelling, split_letter, usually_integer
+from prover.syntax.names import spelling, split_letter, usually_integer, usually_real
 from prover.syntax.statements import Assertion, Chance, Needs, Statement
 
 Expand = Callable[[ForAll, Mapping[str, Term]], ForAll]  # resolves it, with some more names bound
@@ -317,6 +317,7 @@ class Quantifier:
         subjects = written.variables or self._subjects(written)
         sorted_names = {*written.leading, *(x.name for x in subjects if x in first)}
         differs = is_let(outer := self.block.meaning(name)) and outer.integer != (written.sort == "integer")
+        differs |= not outer and written.sort == "integer" and (usually_real(name) or name in ("δ", "ε"))
         if name in sorted_names and name not in written.leading and first[1:] and differs:
             message, help = f"`{name}` could keep its sort, or take this one", "list the variables after `for all`"
             raise self.module.refuse(self.line.span_of_name(name), "ambiguous", message, help)

@@ -15,6 +15,7 @@ Factor = tuple[Token | None, Piece]  # with the `*` or `/` before it, if there i
 
 _ENDS, _LETTER = re.compile(r"[\s.$]*(?:$|#|for|using)"), re.compile(r"[^\W\d]")
 _SPACED = re.compile(r"\s(?:\\(?:left|[bB]igg?l?))?$")
+_COUNTING = ("number", "add", "mul", "div", "neg", "pow")
 _LOGARITHMS = ("log", "log2", "log10")
 _WAVES = ("sin", "cos", "tan", "cot", "sec", "csc")
 _END_AN_ARGUMENT = (*_LOGARITHMS, *_WAVES, *(f"{name}h" for name in _WAVES))
@@ -65,7 +66,8 @@ def free_names(term: Term) -> set[str]:
         if part.op in RANGED:
             return below[1] | below[2] | (below[3] - {part.args[0].name})
         subscript = part.name.partition("_")[2]
-        return {part.name, subscript, *subscript * (len(subscript) < 3)}.union(*below)
+        indices = (each for each in subscript.split("_") if len(each) < 3 or set(each) <= set("ijklmn"))
+        return {part.name, subscript}.union(*indices, *below)
 
     return fold(term, free)
 
@@ -119,11 +121,11 @@ def _is_braced(source: str, call: Piece) -> bool:
 
 def _may_be_a_multiple(source: str, wave: Piece, following: Piece) -> bool:
     """`sin(n + 1)x` and `\\cos (2 n) \\pi`: the bracket may hold only the first factor of the angle."""
-    if following.shape in ("call", "bare call") and not following.function.startswith("arc"):
+    if following.shape in ("call", "bare call") and following.function[:3] not in ("", "arc"):
         return False
     angle, touches = wave.parts[0].term, touch(source, wave, following)
-    parts = list(subterms(angle))
-    is_count = all(usually_integer(p.name) if p.name else p.op in ("number", "add", "mul", "div", "neg") for p in parts)
+    counts = (usually_integer(p.name) or p.name in "pqrν" if p.name else p.op in _COUNTING for p in subterms(angle))
+    is_count = all(counts)
     is_typeset = touches or "\\" in _text(source, wave)
     return is_typeset and ((is_count and not is_constant(angle)) or (angle.op == "add" and following.shape != "group"))
 
@@ -131,8 +133,10 @@ def _may_be_a_multiple(source: str, wave: Piece, following: Piece) -> bool:
 def check_quotient(source: str, top: Piece, bottom: Piece) -> None:
     """`\\frac{dy}{dx}`, where d is also a dimension."""
     below = bottom.term.args if bottom.term.op == "mul" else ()
-    if below and _leading(top.term).name == _leading(below[0]).name == "d" and not is_constant(below[1]):
-        help = "for a derivative, write `derivative(y, x)`; for a quotient, put d last"
+    above = (top.term, *top.term.args) if top.term.op == "mul" else (top.term,)
+    has_d = any(_leading(factor).name == "d" for factor in above)
+    if below and has_d and _leading(below[0]).name == "d" and not is_constant(below[1]):
+        help = "for a derivative, write `derivative(y, x)`; for a quotient, put d last below the line"
         raise Unreadable("this looks like a derivative", top.start, bottom.end, "ambiguous", help)
 
 

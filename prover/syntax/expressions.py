@@ -20,6 +20,7 @@ from prover.syntax.ambiguity import (
 )
 from prover.syntax.driver import Driver
 from prover.syntax.errors import MAX_ORDER, Unreadable
+from prover.syntax.names import usually_integer
 from prover.syntax.pieces import SOURCE, Piece, extended, name_of, operation, piece, require_pair, single
 from prover.syntax.ranges import RangeBuilder
 from prover.syntax.scanner import Scanner, Token, exact
@@ -172,7 +173,8 @@ class ExpressionBuilder(RangeBuilder):
     def call(self, children: list[Any]) -> Piece:
         (name, base, power), group = children
         for argument in group.parts if name.declared else ():
-            if side := _SIDE_OF_A_POINT.search(SOURCE.get(), argument.start, argument.end):
+            side = _SIDE_OF_A_POINT.search(SOURCE.get(), argument.start, argument.end)
+            if side and not any(x.name and usually_integer(x.name) for x in subterms(argument.term)):
                 help = "write the limit out, as in `f(t) -> 1 as t -> x+`"
                 raise Unreadable("this could be the side of a limit", *side.span(), "ambiguous", help)
         term = _function(name, base, group.parts)

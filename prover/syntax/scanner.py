@@ -49,7 +49,7 @@ _SIDED = re.compile(r"\\(?:left|[bB]igg?l|(?P<closing>right|[bB]igg?r))\s*$")
 _OPERAND = re.compile(r"[^\W_²³]|[(√]|\\(?!cdot|times|div|\||[lr]?[vV]ert|[rl][cf])[A-Za-z]")
 _ONE_LETTER = rf"(?:\\[A-Za-z]+|[{_GREEK}]|{_LETTER}(?!{_LETTER}))(?:_\w+|_\{{\w+\}}|[0-9]*)"
 _D = r"(?:\\(?:mathrm|text|operatorname)\s*\{d\}|\{\\rm d\}|\\partial|∂|d)"
-_OF_A_FUNCTION = re.compile(rf"[(^{_SUPERSCRIPTS}]")
+_OF_A_FUNCTION = re.compile(rf"[(\[^{_SUPERSCRIPTS}]")
 _DIFFERENTIAL = re.compile(rf"{_D}\s*(?P<letter>{_ONE_LETTER})")
 _DERIVATIVE = re.compile(
     rf"(?P<tex>\\[dt]?frac\{{)?{_D}(?P<order>\^[2-{MAX_ORDER}]|\^\{{[2-{MAX_ORDER}]\}})?(?(tex)\}}\{{|/)"
@@ -160,7 +160,7 @@ class Scanner:
         """`dt`, `\\frac{d}{dx}` and `{g}_{k}`"""
         match = self._open_integrals and _DIFFERENTIAL.match(self.text, self.position)
         if match and (self._is_differential(match[0]) or self.text.endswith((r"\,", r"\, "), 0, self.position)):
-            if not split_letter(canonical(match["letter"])) or _OF_A_FUNCTION.match(self.text, match.end()):
+            if not split_letter(canonical(match["letter"])) or _OF_A_FUNCTION.match(self._after(match.end())):
                 help = "there are no measures: write its density, and end with `dx`"
                 raise Unreadable("this is no differential of a variable", self.position, match.end(), help=help)
             self._open_integrals -= 1

@@ -174,8 +174,7 @@ class SentenceBuilder(FieldBuilder):
         return _Claims(_stated(children[0]))
 
     def conditional(self, children: list[Any]) -> _Claims:
-        if children[1].type != "IF":
-            _refuse_trailing_range(children[2])
+        _refuse_trailing_range(children[0 if children[1].type == "IF" else 2])
         first, joint, second = children[0].claimed(), children[1].type, children[2].claimed()
         forwards, backwards = IfThen(first, second), IfThen(second, first)
         before, after = (frozenset().union(*map(free_names, terms_in(side))) - {""} for side in (first, second))
