@@ -9,7 +9,7 @@ from prover.explain.figures import probability
 from prover.kernel import formulas as fm
 from prover.kernel.formulas import FALSE, Formula
 from prover.kernel.functions import substitute
-from prover.kernel.ledger import calls_in, conjuncts
+from prover.kernel.ledger import Entry, calls_in, conjuncts
 from prover.kernel.polys import Poly, by_key, lift
 from prover.kernel.terms import number
 from prover.meaning import curves, propositions
@@ -200,22 +200,20 @@ class Inspector:
 
     def require_a_chance(self, evidence: Evidence) -> None:
         """The union bound may leave nothing: always, on the line's range, or in its limit."""
-        rests_on = dict.fromkeys(
-            r for each in evidence.instances for r in self._supply.sequent.instance(each)[1].rests_on
-        )
+        recalled = [self._supply.sequent.instance(each) for each in evidence.instances]
+        rests_on = dict.fromkeys(r for _, entry in recalled for r in entry.rests_on)
         if (chance := probability(rests_on)) is None:
             return
-        self._require_one_point(evidence)
+        self._require_one_point(recalled, evidence.given)
         nothing = self._supply.sequent.eventually(fm.nonnegative(-chance))
         if isinstance(self._goals.oracle(self._goals.frame(nothing, ()).goal, "confirm"), Confirmed):
             message = "its premises may never hold together: by the union bound, their probability may be 0"
             raise Objected(Objection("missing-premise", message, "use them where each is more likely to hold"))
 
-    def _require_one_point(self, evidence: Evidence) -> None:
+    def _require_one_point(self, recalled: Sequence[tuple[Formula, Entry]], given: Sequence[Formula]) -> None:
         """A limit takes a premise at every value of its variable, and counts its probability at one."""
-        sequent, moving = self._supply.sequent, self._supply.moving
-        recalled = [sequent.instance(each) for each in evidence.instances]
-        elsewhere = calls_in(fm.both(self._goals.claim, *evidence.given, *(f for f, _ in recalled)))
+        moving = self._supply.moving
+        elsewhere = calls_in(fm.both(self._goals.claim, *given, *(f for f, _ in recalled)))
         for f, entry in recalled:
             events = (value for r in entry.rests_on for x, value in r.values if x in r.premise.event)
             renamed = {entry.line.limit.variable: moving.poly} if entry.line.limit and moving else {}

@@ -54,6 +54,12 @@ class Curve(NamedTuple):
     def side(self) -> str:
         return self.name.partition(" ")[0]
 
+    @property
+    def activation_kind(self) -> str | None:
+        """Under `relu or tanh`, it is "worst" or "best"."""
+        stated = spelt_in(*self).get("activation")
+        return stated.kind if stated else None
+
     def at(self, size: Poly) -> Poly:
         return fn.call(self.name, size, *self.parameters)
 

@@ -31,8 +31,7 @@ def declare(module: Module, block: Block, line: Statement, declaration: Declarat
             raise module.refuse(line.span, "ambiguous", "the vectors of one list all have the same dimension")
         is_new = size.op == "variable" and declarer.is_new(size.name) and not block.list_of(size.name)
         links = declare(module, block, line, of_size) if is_new else ()
-        declarer.declare_vectors(size)
-        resolved = Expander(module, block, line)(size)
+        resolved = declarer.declare_vectors(size)
         is_real = any(x.op == "div" or (x.op == "variable" and not x.integer) for x in subterms(resolved))
         return (Integer(resolved),) if is_real else links
     if len(equations) == len(declaration.relations) and declarer.defines(equations):
@@ -58,6 +57,8 @@ class _Declarer:
         if self.block.parent and name not in self.block.names:
             self.block.shadows[name] = self.line.span
             self.block.marks[name] = call(self.module.fresh(f"{name}#own"))
+            if replaced := self.block.parent.block.meaning(name):
+                self.block.replaced[name] = replaced
         if taken := declared_name(outer):
             self.block.hidden.add(self.module.program.symbols[taken].term)
         self.block.names[name] = meaning
@@ -101,8 +102,8 @@ class _Declarer:
             raise self.module.refuse(self.line.span_of_name(subject.name), "syntax", message)
         return parameters
 
-    def declare_vectors(self, written_dimension: Term) -> None:
-        """Each is a list, and its name stands for that list together with its dimension."""
+    def declare_vectors(self, written_dimension: Term) -> Term:
+        """Each is a list, and its name stands for that list together with its dimension, which is returned."""
         dimension = Expander(self.module, self.block, self.line).define(written_dimension, (), scalar=True)
         for subject in self.declaration.subjects:
             name, parameters = subject.name, tuple(self._parameters(subject).values())
@@ -116,6 +117,7 @@ class _Declarer:
             self._name(
                 name, replace(dimension, term=term, parameters=parameters, slots=len(parameters), has_vectors=True)
             )
+        return dimension.term
 
     def declare(self) -> tuple[Link, ...]:
         declaration = self.declaration

@@ -41,7 +41,7 @@ from prover.syntax.formulas import (
     map_terms,
 )
 from prover.syntax.names import spelling, split_letter, usually_integer, usually_real
-from prover.syntax.spellings import CROSS, DOT, FIRST, FUNCTIONS, NORM, ODD_ROOT
+from prover.syntax.spellings import BUILT_IN_OPERATIONS, CROSS, DOT, FIRST, NORM, ODD_ROOT
 from prover.syntax.statements import Statement
 
 T = TypeVar("T")
@@ -51,7 +51,6 @@ BINDS_SIZE = {"N": SIZE}
 BINDS_ACCURACY = {"ε": ACCURACY}
 BINDS_BOTH = BINDS_SIZE | BINDS_ACCURACY
 _TOTAL = ("number", "variable", "call", "e", "pi", "add", "mul", "neg", "exp", "abs", "ceil", "floor", "min", "max")
-_BUILT_IN = (*NAMED_FUNCTIONS, *FUNCTIONS)
 _USE_DOT = "for an inner product, write `dot(u, v)`"
 _GAMMA_CALLED = re.compile(r"(?<![\\\w])gamma\(")
 
@@ -164,7 +163,7 @@ class Expander:
         if term.op == "mul" and self._has_cross and self._vectors_among(parts) > 1:
             raise self._module.refuse(self._line.span, "ambiguous", "`×` between vectors is no inner product", _USE_DOT)
         if term.op == "mul" and self._line.has_bare_call and self._vectors_among(parts) > 1:
-            called = (part for x, part in zip(term.args[:-1], parts, strict=False) if x.op in _BUILT_IN)
+            called = (part for x, part in zip(term.args[:-1], parts, strict=False) if x.op in BUILT_IN_OPERATIONS)
             if self._vectors_among(called):
                 message = "a function with no brackets could take the first vector, or the inner product"
                 raise self._module.refuse(self._line.span, "ambiguous", message, "put its argument in brackets")
@@ -308,7 +307,7 @@ class Expander:
             message = f"`{name}` is declared by itself, so it would be no component of `{stem}`"
             raise self._refuse(name, "ambiguous", message, "remove its declaration, or rename it")
         if "_" in name:
-            afresh = () if name in self._block.names else self._block.replaced()
+            afresh = () if name in self._block.names else self._block.replaced
             self._refuse_bound_subscript(name, term, [*self._bound, *afresh])
         return call(meaning.term.name, *map(self._term, term.args)) if term.args else meaning.term
 
@@ -340,7 +339,7 @@ class Expander:
             message = f"`{use.name}` is defined by a sum, so it cannot be put inside, or around, another here"
             raise self._refuse(use.name, "too-large", message, "write its sum out")
         bound = {name: self._block.meaning(name) for name, x in self._bound.items() if is_dummy(x.name)}
-        if definition.uses and (other := rebound_definition(definition, self._block.replaced() | bound)):
+        if definition.uses and (other := rebound_definition(definition, self._block.replaced | bound)):
             raise self._refuse_other(use.name, other)
         self._uses.append(definition)
         body = self._as_read_here(use.name, definition.term)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 
-from prover.kernel.terms import BINDING, NAMED_FUNCTIONS, Term, fold, subterms
+from prover.kernel.terms import BINDING, Term, fold, subterms
 from prover.meaning.classes import fields_of
 from prover.meaning.context import Module
 from prover.meaning.model import ACCURACY, SIZE, Node, Symbol
@@ -13,7 +13,7 @@ from prover.meaning.subscripts import fixed_despite_subscript, pinned_letters, s
 from prover.meaning.vectors import VECTOR
 from prover.syntax.formulas import Bound, Comparison, Relation, stated_limit, terms_in
 from prover.syntax.names import spelling, split_letter
-from prover.syntax.spellings import FUNCTIONS, is_built_in
+from prover.syntax.spellings import BUILT_IN_OPERATIONS, is_built_in
 from prover.syntax.statements import Declaration, Statement
 
 _ONE_INPUT = re.compile(r"[^\W\d_][0-9]*(?:_(?:[0-9]+|[^\W\d_]))?'*")
@@ -53,7 +53,7 @@ def refuse_redefinitions(module: Module, block: Block, line: Statement, declarat
     for left in (equation.left for equation in equations):
         if left not in declaration.subjects and _DEFINES.search(line.source.partition("#")[0]):
             raise module.refuse(line.span, "ambiguous", "only a name can be defined", "for an equation, write `assume`")
-        if left.op in (*FUNCTIONS, *NAMED_FUNCTIONS) and not any(argument.args for argument in left.args):
+        if left.op in BUILT_IN_OPERATIONS and not any(argument.args for argument in left.args):
             help = "for your own function, choose another name; for an equation, write `assume`"
             raise module.refuse(line.span, "ambiguous", f"`{left.op}` is built in, and cannot be defined here", help)
         if left.op == "call" and declaration.sort:

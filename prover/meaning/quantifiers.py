@@ -107,9 +107,9 @@ class Quantifier:
         outer = {self._outer(name): name for name in names if name not in new}
         if not self._may_rebind(resolved, bool(explicit)):
             outer = {}
-        if self._is_premise:  # a condition may restrict a variable, and cannot be put into a range
-            fixed = dimensions(terms_of(resolved), self.module.program.symbols)
-            outer = {x: name for x, name in outer.items() if name not in self._conditioned() and x not in fixed}
+        if self._is_premise and outer:  # a condition may restrict a variable, and cannot be put into a range
+            fixed, conditioned = dimensions(terms_of(resolved), self.module.program.symbols), self._conditioned()
+            outer = {x: name for x, name in outer.items() if name not in conditioned and x not in fixed}
         listed = self._listed(written) if explicit and self._is_premise else names if explicit else ()
         arguments = written_arguments(written)
         rebound = {

@@ -49,6 +49,7 @@ class Block:
     hidden: set[Term] = field(default_factory=set)  # the outer variables whose names it has taken
     shadows: dict[str, Span] = field(default_factory=dict)  # where a lemma or a claim declares each of its names
     marks: dict[str, Term] = field(default_factory=dict)  # for each, a constant that stands for it in a condition
+    replaced: dict[str, Binding] = field(default_factory=dict)  # the outer meanings of those that have one
     exports: list[Node] = field(default_factory=list)  # the declarations that hold in a file which imports this one
     cited: list[Node] = field(default_factory=list)
     cited_on: dict[str, list[Node]] = field(default_factory=dict)  # the cited relations, by each symbol in them
@@ -105,11 +106,6 @@ class Block:
         outer = self.parent.block.meaning(name, at)
         belongs_to_unnamed_claim = isinstance(outer, Symbol) and outer.kind == "implicit"
         return None if belongs_to_unnamed_claim else outer
-
-    def replaced(self) -> dict[str, Binding]:
-        """The outer meanings of the names that it has declared afresh."""
-        outer = {name: self.parent.block.meaning(name) for name in self.shadows} if self.parent else {}
-        return {name: meaning for name, meaning in outer.items() if meaning}
 
     def label(self, name: str) -> Node | None:
         return next((block.labels[name] for block in self.outwards() if name in block.labels), None)

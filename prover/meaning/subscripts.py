@@ -30,7 +30,7 @@ def subscripts(name: str, is_known: Callable[[str], object]) -> list[str]:
         return whole
     longer = (subscript[at : at + n] for at in range(len(subscript) - 1) for n in range(2, _LONGEST_PART))
     letters = (letter for part in subscript.split("_") for letter in _letters(part, is_known))
-    return list(dict.fromkeys(filter(is_known, (*letters, *longer))))
+    return list(filter(is_known, dict.fromkeys((*letters, *longer))))
 
 
 def _letters(part: str, is_known: Callable[[str], object]) -> list[str]:

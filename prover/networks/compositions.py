@@ -10,7 +10,7 @@ from prover.kernel.formulas import Formula, both, forall, implies, instance, non
 from prover.kernel.polys import ONE, ZERO, Poly
 from prover.kernel.terms import Term, apply, number, variable
 from prover.meaning.classes import Fields, NetworkClass, fields_of
-from prover.meaning.model import ACCURACY, SIZE, Node
+from prover.meaning.model import ACCURACY, SIZE, WITHIN, Node
 from prover.meaning.sentences import Meaning
 from prover.meaning.stages import error_of
 from prover.meaning.statements import EPSILON, Malformed, mentions
@@ -130,7 +130,8 @@ def standing_facts(stages: Sequence[Stage]) -> Comparison:
     sizes = (term for stage in stages for term in (stage.size, stage.depth) if term and term.value <= 0)
     links = [*_sensible(stages, "error", "lipschitz", "count"), *_whole_counts(stages)]
     links += (Relation(term, ">=", _ZERO) for term in sizes)
-    standing = (link for link in links if not mentions(link, SIZE, ACCURACY) and link not in _to_be_shown(stages))
+    left_open = _to_be_shown(stages)
+    standing = (link for link in links if not mentions(link, SIZE, ACCURACY) and link not in left_open)
     return Comparison(tuple(dict.fromkeys(standing)))
 
 
@@ -141,7 +142,7 @@ def _to_be_shown(stages: Sequence[Stage]) -> list[Relation]:
 
 
 def _meant(stages: Sequence[Stage], *fields: str) -> tuple[Relation, ...]:
-    links = [Relation(ACCURACY, ">", _ZERO), Relation(SIZE, ">=", _ONE)]
+    links = [WITHIN[ACCURACY], WITHIN[SIZE]]
     links += (*_sensible(stages, "error", "lipschitz", "count", *fields), *_whole_counts(stages))
     free = [x for x in (ACCURACY, SIZE) if mentions(tuple(stages), x)]
     return tuple(dict.fromkeys([*(link for link in links if mentions(link, *free)), *_to_be_shown(stages)]))

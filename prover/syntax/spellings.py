@@ -18,6 +18,7 @@ FUNCTIONS = {
     "factorial": "factorial",
     "binomial": "binomial",
 }
+BUILT_IN_OPERATIONS = (*FUNCTIONS, *NAMED_FUNCTIONS)
 # These mean what the file declares, if it declares them.
 YIELDING_FUNCTIONS = {
     **{name: name for name in NAMED_FUNCTIONS if name != "gamma"},

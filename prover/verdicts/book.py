@@ -187,8 +187,7 @@ def _declared_in(requests: Iterable[Request]) -> Iterator[str]:
 
 def is_worst_against_best(claim: Formula) -> bool:
     """Under `relu or tanh`, a comparison is read more strongly than it may be meant."""
-    activations = (curves.spelt_in(*curve).get("activation") for curve in curves.curves_in(claim))
-    return {"worst", "best"} <= {each.kind for each in activations if each}
+    return {"worst", "best"} <= {curve.activation_kind for curve in curves.curves_in(claim)}
 
 
 @lru_cache(maxsize=1 << 10)

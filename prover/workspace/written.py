@@ -89,7 +89,7 @@ class Written:
         inner = self._declarations.get((node.file, block, name), []) if block else []
         outer = self._declarations.get((node.file, 0, name), [])
         above = [line for line in inner if line.span <= user.span]
-        shadowed = above and any(name in own.replaced() for own in node.scope.block.outwards())
+        shadowed = above and any(name in own.replaced for own in node.scope.block.outwards())
         return above if shadowed else [*(line for line in outer if line.span <= user.span), *above]
 
     def _fields(self, node: Node) -> list[Field]:

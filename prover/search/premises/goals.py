@@ -82,7 +82,7 @@ class Goals:
         for curve in present:
             yield from (self.supply.rule("law", curve.at(ONE), place) for place in (0, 1))
         for hard, easy in permutations(present, 2):
-            is_apart = hard.side != easy.side or (_activation(hard), _activation(easy)) == ("worst", "best")
+            is_apart = hard.side != easy.side or (hard.activation_kind, easy.activation_kind) == ("worst", "best")
             if is_apart and EPSILON not in hard.at(ONE).free | easy.at(ONE).free:
                 try:
                     order(hard, easy)
@@ -151,11 +151,6 @@ def rename(f: Formula, names: dict[Atom, Atom]) -> Formula:
     if f.op in fm.LIMITS and f.bound in names and names[f.bound] not in f.free:
         return fm.quantified(f.op, names[f.bound], fm.instance(f.body, {f.bound: names[f.bound].poly}))
     return fm.formula(f.op, f.poly, *(rename(part, names) for part in f.parts)) if f.parts else f
-
-
-def _activation(curve: Curve) -> str | None:
-    stated = curves.spelt_in(*curve).get("activation")
-    return stated.kind if stated else None
 
 
 def _limit_variables(f: Formula) -> set[Atom]:
